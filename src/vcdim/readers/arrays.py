@@ -1,58 +1,38 @@
-"""NumPy arrays, .npy files, SciPy sparse matrices and DataFrames."""
+"""NumPy arrays, SciPy sparse matrices and DataFrames, as labels or as a graph's weights."""
 
-import io
 import math
 from array import array
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vcdim.errors import InputError, quoted
 from vcdim.readers.incidence import Incidence, Numbered, check_distinct, check_size
-from vcdim.readers.text import Path, display_name, read_bytes
+
+if TYPE_CHECKING:
+    from vcdim.readers.frames import Frame
 
 
-def read_npy(path: Path) -> Incidence:
-    """Reads the header first, so that nothing is unpickled, or allocated on its word alone."""
-    name, data = display_name(path), read_bytes(path)
-    if not data:
-        raise InputError(f"{name} is empty")
-    file = io.BytesIO(data)
-    try:
-        old = np.lib.format.read_magic(file) == (1, 0)
-        read_header = (
-            np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0
-        )
-        shape, fortran_order, dtype = read_header(file)
-    except Exception:  # NumPy's parser lets several kinds through
-        raise InputError(f"{name} is not a NumPy .npy file") from None
-    if dtype.kind not in "biuf":
-        raise InputError(f"{name} holds {dtype.name}; save an array of numbers or booleans")
-    _check_shape(name, shape)
-    if min(shape) < 0 or math.prod(shape) * dtype.itemsize > len(data) - file.tell():
-        raise InputError(
-            f"{name} is cut short: its header promises a {shape[0]} × {shape[1]} array"
-        )
-    values = np.frombuffer(data, dtype, math.prod(shape), file.tell())
-    return from_dense(name, values.reshape(shape, order="F" if fortran_order else "C"))
-
-
-def from_dense(name: str, source: Any) -> Incidence:
+def from_dense(name: str, source: Any, weights: bool = False) -> Incidence:
     if np.ma.is_masked(source):
         raise InputError(f"{name} has masked entries; every classifier must label every point")
     values = np.asarray(source)
-    _check_shape(name, values.shape)
+    check_shape(name, values.shape)
     rows, columns = values.shape
-    ones = _ones(name, values, lambda index: divmod(index, columns), has_zeros=False)
+    signs = weights and values.dtype.kind in "if" and values.size and (abs(values) == 1).all()
+    ones = _ones(name, values, lambda index: divmod(index, columns), False, weights and not signs)
     check_size(name, rows, columns, int(np.count_nonzero(ones)))
-    return _table(name, rows, columns, *np.nonzero(ones))
+    table = _table(name, rows, columns, *np.nonzero(ones))
+    if signs and not ones.all():
+        table.notes.append(f"{name} holds only 1 and -1, so -1 was read as no edge")
+    return table
 
 
-def from_sparse(name: str, source: Any) -> Incidence:
+def from_sparse(name: str, source: Any, weights: bool = False) -> Incidence:
     """Never makes the matrix dense."""
-    _check_shape(name, source.shape)
+    check_shape(name, source.shape)
     rows, columns = map(int, source.shape)
     check_size(name, rows, columns, source.nnz)
     entries = source.tocoo(copy=True)
@@ -61,30 +41,35 @@ def from_sparse(name: str, source: Any) -> Incidence:
         name,
         entries.data,
         lambda index: (entries.row[index], entries.col[index]),
-        has_zeros=entries.nnz < rows * columns,
+        entries.nnz < rows * columns,
+        weights,
     )
     return _table(name, rows, columns, entries.row[ones], entries.col[ones])
 
 
-def from_frame(name: str, frame: Any) -> Incidence:
-    """A pandas or Polars DataFrame, with its names."""
-    sparse = getattr(frame, "sparse", None)
-    if (
-        sparse is not None
-        and len(frame.columns)
-        and all(dtype.fill_value == 0 for dtype in frame.dtypes)
-    ):
-        table = from_sparse(name, sparse.to_coo())
+def from_frame(name: str, source: Any, frame: "Frame", weights: bool) -> Incidence:
+    """The rows are named by the index, or by a first column of text."""
+    names, columns, index = frame
+    check_size(name, len(columns[0]) if columns else 0, len(columns))
+    sparse = getattr(source, "sparse", None) if index and columns else None
+    notes = []
+    if sparse is not None and all(dtype.fill_value == 0 for dtype in source.dtypes):
+        table = from_sparse(name, sparse.to_coo(), weights)
     else:
-        table = from_dense(name, frame.to_numpy())
-    table.columns = [str(column) for column in frame.columns]
-    check_distinct(name, table.columns)
-    if hasattr(frame, "index"):
-        table.rows = [str(row) for row in frame.index]
+        values = [column.to_numpy() for column in columns]
+        if len(values) > 1 and len(values[0]) and all(isinstance(one, str) for one in values[0]):
+            names, index = names[1:], list(values.pop(0))
+            notes.append(f"{name}: the first column was read as the rows' names")
+        if not all(one.dtype.kind in "biuf" for one in values):
+            values = [one.astype(object) for one in values]
+        cells = np.column_stack(values) if values else np.empty((len(index or ()), 0))
+        table = from_dense(name, cells, weights)
+    check_distinct(name, names)
+    table.rows, table.columns, table.notes = index or table.rows, names, table.notes + notes
     return table
 
 
-def _check_shape(name: str, shape: tuple[int, ...]) -> None:
+def check_shape(name: str, shape: tuple[int, ...]) -> None:
     if len(shape) != 2:
         raise InputError(
             f"{name} has shape {shape}; expected rows of classifiers and columns of points"
@@ -93,7 +78,11 @@ def _check_shape(name: str, shape: tuple[int, ...]) -> None:
 
 
 def _ones(
-    name: str, values: NDArray[Any], place: Callable[[int], tuple[int, int]], has_zeros: bool
+    name: str,
+    values: NDArray[Any],
+    place: Callable[[int], tuple[int, int]],
+    has_zeros: bool,
+    weights: bool,
 ) -> NDArray[np.bool_]:
     """Where the labels are 1. `place` turns a flat index into a row and a column."""
 
@@ -110,6 +99,10 @@ def _ones(
     numbers = values
     if values.dtype.kind not in "iuf":
         numbers = np.array([_as_number(value) for value in values.flat]).reshape(values.shape)
+    if weights:
+        if (gaps := np.isnan(numbers)).any():
+            raise refuse(gaps, "is not a weight: expected a number, and 0 for no edge")
+        return np.asarray(numbers != 0)
     ones, zeros, minus_ones = numbers == 1, numbers == 0, numbers == -1
     if not (valid := ones | zeros | minus_ones).all():
         raise refuse(~valid, "is not a label: expected 0/1, ±1 or true/false")
@@ -119,8 +112,8 @@ def _ones(
 
 
 def _as_number(value: object) -> float:
-    if isinstance(value, int | float | np.bool_ | np.integer | np.floating) and value in (-1, 0, 1):
-        return float(value)
+    if isinstance(value, int | float | np.bool_ | np.integer | np.floating):
+        return float(value) if value in (-1, 0, 1) or value != value else 2
     return math.nan
 
 

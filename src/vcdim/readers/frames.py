@@ -1,15 +1,62 @@
-"""Arrays, DataFrames and lists of rows, as tables."""
+"""The one adapter for DataFrames, and tables from arrays and lists of rows."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from math import lcm
 from numbers import Integral, Rational, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from vcdim.errors import InputError
 from vcdim.readers import numerals
-from vcdim.readers.table import Column, Table
+from vcdim.readers.table import Column, Table, check_cells
+from vcdim.readers.text import File
 
 NAME = "the table"
+
+
+class Frame(NamedTuple):
+    """A pandas, Polars or Arrow table. Each column is a narwhals Series."""
+
+    names: list[str]
+    columns: list[Any]
+    row_names: list[str] | None
+
+
+def as_frame(source: Any) -> Frame | None:
+    if not hasattr(type(source), "columns"):
+        return None
+    import narwhals
+
+    names, index = None, None
+    if hasattr(source, "set_axis"):  # pandas' names may repeat, and be any objects
+        names, index = list(map(str, source.columns)), list(map(str, source.index))
+        source = source.set_axis(list(map(str, range(len(names)))), axis=1)
+    try:
+        frame = narwhals.from_native(source, pass_through=True)
+        if isinstance(frame, narwhals.LazyFrame):
+            frame = frame.collect()
+        elif not isinstance(frame, narwhals.DataFrame):
+            frame = narwhals.from_arrow(source, backend="pyarrow")
+    except (TypeError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(
+            f"this {type(source).__name__} cannot be read as a table: {cause}"
+        ) from None
+    return Frame(names or frame.columns, list(frame.iter_columns()), index)
+
+
+def aligned_rows(name: str, source: Iterable[Any]) -> tuple[list[list[Any]], list[str] | None]:
+    """Rows as lists. Those with labels, as a dict or a Series has, are matched by label."""
+    rows = list(source)
+    if not rows or not all(hasattr(row, "keys") for row in rows):
+        is_row = [isinstance(row, Iterable) and not isinstance(row, str) for row in rows]
+        return [list(row) if one else [row] for row, one in zip(rows, is_row, strict=True)], None
+    keys = list(rows[0].keys())
+    for place, row in enumerate(rows):
+        if set(row.keys()) != set(keys) or len(row) > len(set(keys)):
+            raise InputError(f"{name}: row {place} has other labels than row 0, or one twice")
+    return [[row[key] for key in keys] for row in rows], list(map(str, keys))
 
 
 def as_text(value: object) -> str:
@@ -21,27 +68,74 @@ def as_text(value: object) -> str:
     return str(value).replace("\0", "")
 
 
-def from_object(source: Any) -> Table:
+def from_object(source: Any, name: str = NAME) -> Table:
     """Rows are counted from 0. A column with fractions is scaled to whole numbers, with a note."""
-    if hasattr(source, "toarray"):
-        source = source.toarray()
-    if hasattr(source, "columns") and hasattr(source, "to_numpy"):
-        names = [str(name) for name in source.columns]
-        by_place = getattr(source, "iloc", source)
-        columns = [by_place[:, place].to_numpy() for place in range(len(names))]
+    if len(shape := getattr(source, "shape", (0,))) not in (1, 2):
+        raise InputError(f"{name} has shape {shape}; expected rows and columns")
+    check_cells(name, shape[0] * shape[-1] if len(shape) == 2 else 0)
+    if frame := as_frame(source):
+        pairs = [
+            one for pair in zip(frame.names, frame.columns, strict=True) for one in _split(*pair)
+        ]
     elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
-        columns = _transposed(source)
-        names = [str(place) for place in range(len(columns))]
+        rows, names = aligned_rows(name, source.toarray() if hasattr(source, "toarray") else source)
+        for place, row in enumerate(rows):
+            if len(row) != len(rows[0]):
+                raise InputError(
+                    f"{name}, row {place}: {len(row)} cells, but row 0 has {len(rows[0])}"
+                )
+        columns = enumerate(zip(*rows, strict=True))
+        pairs = [(Column(names[at] if names else str(at)), values) for at, values in columns]
     else:
         raise InputError(
             f"expected a file, an array or a list of rows, not {type(source).__name__}"
         )
-    if not columns or not len(columns[0]):
-        raise InputError(f"{NAME} is empty")
-    table = Table(NAME, list(map(Column, names)), range(len(columns[0])), line_word="row")
-    for column, values in zip(table.columns, columns, strict=True):
-        column.extend(map(_as_cell, _without_fractions(table, column, values)))
+    if not pairs or not len(pairs[0][1]):
+        raise InputError(f"{name} is empty")
+    table = Table(name, [column for column, _ in pairs], range(len(pairs[0][1])), line_word="row")
+    for column, values in pairs:
+        kinds = set(map(type, values))
+        if any(issubclass(kind, Rational) and not issubclass(kind, Integral) for kind in kinds):
+            values = _without_fractions(table, column, values, table.notes)
+        column.extend(map(_as_cell, values))
     return table
+
+
+def from_text_rows(
+    file: File, names: list[str], rows: Iterable[tuple[int, list[str]]], fractions: bool = True
+) -> Table:
+    """A table whose format leaves no doubt about its header or its decimal mark."""
+    lines: list[int] = []
+    table = Table(file.name, list(map(Column, names)), lines, line_word=file.line_word, decimal=".")
+    rows = iter(rows)
+    while block := list(islice(rows, 1000)):
+        lines += (line for line, _ in block)
+        table.extend([[cell.replace("\0", "") for cell in cells] for _, cells in block])
+    if not (lines and names):
+        raise InputError(f"{file.name} has no rows")
+    for column in table.columns:
+        if fractions and any("/" in block for block in column.blocks):
+            values, column.blocks = column.cells(), []
+            column.extend(map(_as_cell, _without_fractions(table, column, values, file.notes)))
+    return table
+
+
+def _split(name: str, series: Any) -> list[tuple[Column, Sequence[Any]]]:
+    """A column's values, with None for a gap. One of equally long lists becomes several."""
+    import narwhals
+
+    if series.dtype.is_float():  # as Python's floats, short ones would gain digits
+        return [(Column(name), series.to_numpy())]
+    gaps = series.is_null().to_list()
+    values: list[Any] = [
+        None if gap else value for value, gap in zip(series.to_list(), gaps, strict=True)
+    ]
+    nested = all(isinstance(one, list) or getattr(one, "ndim", 0) == 1 for one in values)
+    if nested and len(set(map(len, values))) == 1:
+        parts = enumerate(zip(*values, strict=True))
+        return [(Column(f"{name}[{place}]"), part) for place, part in parts]
+    declared = series.dtype in (narwhals.Categorical, narwhals.Enum)
+    return [(Column(name, is_categorical=declared), values)]
 
 
 def _as_cell(value: Any) -> str:
@@ -51,29 +145,17 @@ def _as_cell(value: Any) -> str:
     return str(int(value)) if is_truth else as_text(value)
 
 
-def _transposed(source: Iterable[Any]) -> list[Sequence[Any]]:
-    if len(shape := getattr(source, "shape", (0,))) not in (1, 2):
-        raise InputError(f"{NAME} has shape {shape}; expected rows and columns")
-    rows = [
-        list(row) if isinstance(row, Iterable) and not isinstance(row, str) else [row]
-        for row in source
-    ]
-    for place, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise InputError(f"{NAME}, row {place}: {len(row)} cells, but row 0 has {len(rows[0])}")
-    return list(zip(*rows, strict=True))
-
-
-def _without_fractions(table: Table, column: Column, values: Sequence[Any]) -> Iterable[Any]:
-    kinds = set(map(type, values))
-    if not any(issubclass(kind, Rational) and not issubclass(kind, Integral) for kind in kinds):
-        return values
+def _without_fractions(
+    table: Table, column: Column, values: Sequence[Any], notes: list[str]
+) -> Sequence[Any]:
     from fractions import Fraction
 
+    if any(re.search(r"[eE][-+]?\d{4}", str(value)) for value in values):
+        return values  # too large to work out, and so refused when the column is used
     try:
         fractions = [Fraction(str(value)) for value in values]
-    except ValueError:
+    except (ValueError, ZeroDivisionError):
         return values  # the cell that is no number is reported when the column is used
     scale = lcm(*(fraction.denominator for fraction in fractions))
-    table.notes.append(f"{NAME}: column {column.name} was scaled to clear its fractions")
+    notes.append(f"{table.name}: column {column.name} was scaled to clear its fractions")
     return [int(fraction * scale) for fraction in fractions]

@@ -34,8 +34,8 @@ def check_distinct(place: str, names: Sequence[str]) -> None:
 class Numbered(Sequence[str]):
     """The names "0", "1", ... without storing them."""
 
-    def __init__(self, count: int) -> None:
-        self._numbers = range(count)
+    def __init__(self, count: int, first: int = 0) -> None:
+        self._numbers = range(first, first + count)
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -63,10 +63,33 @@ class Incidence:
     one_columns: "array[int]" = field(default_factory=lambda: array("I"))
     notes: list[str] = field(default_factory=list)
     assumptions: tuple[str, ...] = ()
-    source: dict[str, str] = field(default_factory=dict)
+    kind: str = "matrix"
+    """Or "sets", or "graph" if each one is an edge."""
+    directed: bool | None = None
+    """What a graph's source says of itself, if anything."""
+    read: str | None = None
+    """What a result says that it read."""
+    source: dict[str, Any] = field(default_factory=dict)
     """The options that read this table again."""
 
     def add_row(self, row: int, columns: Iterable[int]) -> None:
         self.one_columns.extend(columns)
         check_size(self.name, row + 1, 0, len(self.one_columns))
         self.one_rows.extend(repeat(row, len(self.one_columns) - len(self.one_rows)))
+
+
+def from_members(name: str, sets: Iterable[Iterable[str]]) -> Incidence:
+    """The table of some sets, with columns in order of first appearance."""
+    columns, table, count = Numbering(), Incidence(name, [], [], kind="sets"), 0
+    for count, members in enumerate(sets, 1):
+        table.add_row(count - 1, map(columns.__getitem__, members))
+    table.rows, table.columns = Numbered(count), list(columns)
+    return table
+
+
+def from_ends(name: str, ends: Iterable[str], vertices: Iterable[str] = ()) -> Incidence:
+    """The adjacency table of the edges (ends[0], ends[1]), (ends[2], ends[3]), ..."""
+    numbering = Numbering((vertex, number) for number, vertex in enumerate(dict.fromkeys(vertices)))
+    numbers = array("I", map(numbering.__getitem__, ends))
+    names = list(numbering)
+    return Incidence(name, names, names, numbers[::2], numbers[1::2], kind="graph")

@@ -1,6 +1,7 @@
 """Numbers as they stand in the cells of a table."""
 
 import re
+from functools import cache
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 # These could be a category's name, but among numbers they can only mark a gap.
@@ -10,7 +11,9 @@ _SPACES = " \xa0\u202f\u2009"
 _UNIT = "[$€£¥₹]"
 
 
-def _pattern(decimal: str, group: str) -> re.Pattern[str]:
+@cache
+def _pattern(decimal: str) -> re.Pattern[str]:
+    group = "." if decimal == "," else ","
     marks = f"[{group}'’{_SPACES}]"
     grouped = rf"[1-9][0-9]{{0,2}}(?:{marks}[0-9]{{3}})+|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}}\b"
     if decimal == ",":
@@ -22,29 +25,16 @@ def _pattern(decimal: str, group: str) -> re.Pattern[str]:
     )
 
 
-_NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-
-# For many cells at once, each followed by a zero character.
-_ALL_PLAIN = {
-    mark: re.compile(
-        rf"(?:(?:-?+[0-9]++(?:[{mark}][0-9]++)?+(?:[eE][-+]?+[0-9]{{1,9}}+)?+)?+\0)*+",
-    )
-    for mark in ".,"
-}
-_SURELY_DECIMAL = {
-    mark: re.compile(rf"[{mark}](?:[0-9]{{1,2}}[\0eE]|[0-9]{{3}}[0-9eE])|(?<![0-9])0[{mark}]")
-    for mark in ".,"
-}
-
-
 def all_plain(cells: str, mark: str) -> bool:
-    """Whether the cells are all empty or bare numbers with this decimal mark."""
-    return _ALL_PLAIN[mark].fullmatch(cells) is not None
+    """Whether the cells, each followed by a zero character, are all empty or bare numbers."""
+    number = rf"-?+[0-9]++(?:[{mark}][0-9]++)?+(?:[eE][-+]?+[0-9]{{1,9}}+)?+"
+    return re.fullmatch(rf"(?:(?:{number})?+\0)*+", cells) is not None
 
 
 def shows_decimal(cells: str, mark: str) -> bool:
     """Whether some bare number has the mark where it cannot set off thousands."""
-    return _SURELY_DECIMAL[mark].search(cells) is not None
+    sure = rf"[{mark}](?:[0-9]{{1,2}}[\0eE]|[0-9]{{3}}[0-9eE])|(?<![0-9])0[{mark}]"
+    return re.search(sure, cells) is not None
 
 
 def is_gap(cell: str) -> bool:
@@ -52,6 +42,8 @@ def is_gap(cell: str) -> bool:
 
 
 def is_numeral(cell: str) -> bool:
+    if cell.isdecimal():  # most are, and the patterns are slow to compile
+        return cell.isascii()
     return plain(cell, ".") is not None or plain(cell, ",") is not None
 
 
@@ -61,8 +53,10 @@ def plain(cell: str, decimal: str) -> str | None:
     >>> plain("1.234,50 €", ","), plain("(7)", "."), plain("12%", "."), plain("1,5", ".")
     ('1234.50', '-7', '12e-2', None)
     """
+    if cell[:1].isalpha():
+        return None
     in_brackets = cell.startswith("(") and cell.endswith(")")  # an accountant's minus
-    parts = _NUMBER[decimal].fullmatch(cell[1:-1] if in_brackets else cell)
+    parts = _pattern(decimal).fullmatch(cell[1:-1] if in_brackets else cell)
     if not parts:
         return None
     signs = [sign for sign in (parts["sign"], parts["late_sign"], in_brackets * "-") if sign]

@@ -4,81 +4,99 @@ from collections.abc import Hashable, Iterable, Mapping, Set
 from typing import Any
 
 from vcdim.errors import InputError, quoted
-from vcdim.readers.graphs import from_ends
-from vcdim.readers.incidence import Incidence, Numbered, check_distinct, check_size
-from vcdim.readers.sets import from_members
+from vcdim.readers.incidence import (
+    Incidence,
+    Numbered,
+    check_distinct,
+    check_size,
+    from_ends,
+    from_members,
+)
 
 
-def read_object(source: Any, points: Any, format: str | None) -> tuple[Incidence, str]:
-    """The table, and the format that it was read in. A graph's table is its adjacency matrix."""
+def read_object(source: Any, points: Any, format: str | None) -> Incidence:
+    """For a graph, the table is its adjacency matrix."""
     if points is not None:
-        return _from_classifiers(source, points), _only("matrix", format, "a list of classifiers")
-    if hasattr(source, "nodes") and hasattr(source, "edges"):
-        return _from_edges(source.edges(), source.nodes), _only("graph", format, "a graph")
-    if hasattr(source, "shape"):
+        _only("matrix", format, "a list of classifiers")
+        return _from_classifiers(source, points)
+    if hasattr(source, "shape") or hasattr(type(source), "columns"):
         if format == "sets":
             raise InputError("an array is read as a matrix or as a graph's matrix, not as sets")
-        return _from_array(source), format or "matrix"
+        return _from_array(source, weights=format == "graph")
+    if hasattr(source, "nodes") and hasattr(source, "edges"):
+        _only("graph", format, "a graph")
+        graph = _from_edges(source.edges(), source.nodes)
+        graph.directed = source.is_directed() if hasattr(source, "is_directed") else None
+        return graph
     if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise InputError(
             f"{quoted(source)} is not a class; see vcdim.classes() and vcdim.finite_class"
         )
     members = list(source.values() if isinstance(source, Mapping) else source)
-    for place, member in enumerate(members):
-        if _is_classifier(member):
-            raise InputError(
-                "a list of classifiers needs points: finite_class(classifiers, points)"
-            )
-        if not isinstance(member, Iterable) or isinstance(member, str | bytes):
-            raise InputError(
-                f"item {place} of the list, {quoted(member)}, is not a row, set or edge"
-            )
-    format = format or ("sets" if any(isinstance(member, Set) for member in members) else "matrix")
-    if format == "graph":
-        if isinstance(source, Mapping):
-            return _from_edges([(x, y) for x in source for y in source[x]], source), format
-        return _from_edges(members, ()), format
-    table = _from_sets(members) if format == "sets" else _from_rows(members)
+    if format in (None, "matrix") and members and all(isinstance(one, str) for one in members):
+        from vcdim.readers.matrices import from_packed
+
+        table = from_packed("the list", members)
+    else:
+        for place, member in enumerate(members):
+            _check_member(place, member)
+        if format == "graph" and isinstance(source, Mapping):
+            return _from_edges([(x, y) for x in source for y in source[x]], source)
+        if format == "graph":
+            return _from_edges(members, ())
+        as_sets = format == "sets" if format else any(isinstance(one, Set) for one in members)
+        table = _from_sets(members) if as_sets else _from_rows(members)
     if isinstance(source, Mapping):
         table.rows = [str(key) for key in source]
-    return table, format
+    return table
 
 
-def _only(natural: str, format: str | None, what: str) -> str:
+def _check_member(place: int, member: object) -> None:
+    if _is_classifier(member):
+        raise InputError("a list of classifiers needs points: finite_class(classifiers, points)")
+    if not isinstance(member, Iterable) or isinstance(member, str | bytes):
+        raise InputError(f"item {place} of the list, {quoted(member)}, is not a row, set or edge")
+
+
+def _only(natural: str, format: str | None, what: str) -> None:
     if format not in (None, natural):
         raise InputError(f"{what} cannot be read as {format}")
-    return natural
 
 
 def _is_classifier(member: object) -> bool:
     return callable(member) or hasattr(member, "predict")
 
 
-def _from_array(source: Any) -> Incidence:
+def _from_array(source: Any, weights: bool) -> Incidence:
     from vcdim.readers import arrays
+    from vcdim.readers.frames import as_frame
 
-    if hasattr(source, "columns"):
-        return arrays.from_frame("the DataFrame", source)
-    if hasattr(source, "tocoo"):
-        return arrays.from_sparse("the matrix", source)
-    return arrays.from_dense("the matrix", source)
+    if frame := as_frame(source):
+        return arrays.from_frame("the DataFrame", source, frame, weights)
+    read = arrays.from_sparse if hasattr(source, "tocoo") else arrays.from_dense
+    return read("the matrix", source, weights)
 
 
 def _from_rows(members: list[Any], name: str = "the matrix") -> Incidence:
     import numpy as np
 
     from vcdim.readers.arrays import from_dense
+    from vcdim.readers.frames import aligned_rows
 
-    rows = [list(member) for member in members]
+    rows, names = aligned_rows(name, members)
     values = np.empty((len(rows), len(rows[0]) if rows else 0), object)
     for place, row in enumerate(rows):
-        if len(row) != len(rows[0]) or isinstance(members[place], Set | Mapping):
+        unordered = isinstance(members[place], Set if names else Set | Mapping)
+        if len(row) != len(rows[0]) or unordered:
             raise InputError(
                 f"{name}: row {place} is not a list of {len(rows[0])} labels; "
-                "for lists of members pass format='sets'"
+                "if these are lists of members, pass format='sets'"
             )
         values[place] = np.fromiter(row, object, len(row))
-    return from_dense(name, values)
+    table = from_dense(name, values)
+    table.columns = names or table.columns
+    check_distinct(name, names or ())
+    return table
 
 
 def _names(place: str, items: Iterable[Any]) -> dict[Hashable, str]:

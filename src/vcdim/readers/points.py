@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from vcdim.errors import InputError, quoted
+from vcdim.readers.records import MARKS
 from vcdim.readers.table import Column, Table, named
 from vcdim.readers.text import read_text
 
@@ -45,6 +46,7 @@ def exact_points(
         noun = "column" if features == 1 else "columns"
         raise InputError(
             f"{class_name} needs {features} {noun} of numbers, but {found}{listing}{fix}"
+            f"{table.aside}"
         )
     gaps = {row for cells in usable.values() for row, cell in enumerate(cells) if not cell}
     kept = [row for row in range(len(table.lines)) if row not in gaps]
@@ -83,9 +85,9 @@ def point_names(source: object, known: Iterable[str], class_name: str) -> list[s
     names = set(known)
     if isinstance(source, str | os.PathLike):
         chosen: list[str] = []
-        for line in map(str.strip, read_text(source).content.split("\n")):
+        for line in (line.strip() for _, line in read_text(source).lines()):
             if line in names or not line.startswith("#"):
-                cells = [line] if line in names else re.split("[,;\t]", line)
+                cells = [line] if line in names else re.split(f"[{MARKS}]", line)
                 for cell in (cell.strip().strip('"') for cell in cells):
                     chosen += [cell] if cell in names else cell.split()
     elif isinstance(source, Iterable):

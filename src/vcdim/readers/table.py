@@ -5,8 +5,16 @@ from dataclasses import dataclass, field
 
 from vcdim.errors import InputError, quoted
 from vcdim.readers import numerals
+from vcdim.readers.text import LISTED, counted
+from vcdim.readers.text import listed as listed
 
-_LISTED = 12
+MOST_CELLS = 200_000_000
+
+
+def check_cells(name: str, cells: int) -> None:
+    """Refuses a table past the limit. Call it before allocating."""
+    if cells > MOST_CELLS:
+        raise InputError(f"{name} has {cells:,} cells, past the limit of {MOST_CELLS:,}")
 
 
 @dataclass(eq=False)
@@ -14,6 +22,8 @@ class Column:
     name: str
     blocks: list[str] = field(default_factory=list)
     """Cells, each followed by a zero character: a tenth of the memory of separate strings."""
+    is_categorical: bool = False
+    """Its source declares categories, even if they look like numbers."""
 
     def extend(self, cells: Iterable[str]) -> None:
         self.blocks.append("\0".join(map(str.strip, cells)) + "\0")
@@ -40,6 +50,28 @@ class Table:
     """The mark to assume where no cell settles it."""
     row_names: Column | None = None
     """A column that only numbers the rows, and so is no feature unless it is asked for."""
+    format: str | None = None
+    """The name that `--format` has for its file's format, which `title` shows."""
+    title: str = ""
+    aside: str = ""
+    """Ends a message about a missing column, if the file holds other tables too."""
+
+    @property
+    def read(self) -> str:
+        """What a result says that it read."""
+        sizes = counted(len(self.lines), "row"), counted(len(self.columns), "column")
+        return ", ".join([f"{self.title} table".strip(), *sizes])
+
+    def extend(self, rows: Sequence[Sequence[str]]) -> None:
+        """Stores the cells of rows that `lines` already has."""
+        check_cells(self.name, len(self.lines) * len(self.columns))
+        for column, cells in zip(self.columns, zip(*rows, strict=True), strict=False):
+            column.extend(cells)
+
+    def drop_last_row(self) -> None:
+        self.lines = self.lines[:-1]
+        for column in self.columns:
+            column.blocks[-1] = column.blocks[-1][: column.blocks[-1].rfind("\0", 0, -1) + 1]
 
     def error(self, row: int, column: Column, message: str) -> InputError:
         place = f"{self.line_word} {self.lines[row]}, column {quoted(column.name)}"
@@ -47,7 +79,7 @@ class Table:
 
     def places(self, rows: Sequence[int]) -> str:
         """Rows as a message lists them, such as "lines 4, 9"."""
-        shown = listed([str(self.lines[row]) for row in rows[:_LISTED]], len(rows))
+        shown = listed([str(self.lines[row]) for row in rows[:LISTED]], len(rows))
         return f"{self.line_word}{'s' * (len(rows) > 1)} {shown}"
 
     def find(self, wanted: object, what: str = "column") -> Column:
@@ -77,7 +109,7 @@ class Table:
         hint = f" (did you mean {' or '.join(near)}?)" if near else ""
         raise InputError(
             f"{self.name}: unknown {what} {quoted(name)}{hint}; "
-            f"the columns are {named(self.columns)}"
+            f"the columns are {named(self.columns)}{self.aside}"
         )
 
     def key(self, column: Column) -> str:
@@ -121,6 +153,8 @@ class Table:
 
         `advice` ends the message about text among numbers.
         """
+        if column.is_categorical:
+            return None
         for mark in self.decimal or ".,":
             if all(numerals.all_plain(block, mark) for block in column.blocks) and (
                 self.decimal
@@ -180,15 +214,8 @@ class Table:
         )
 
 
-def listed(items: Sequence[str], total: int | None = None) -> str:
-    """The first few items, and how many more there are."""
-    shown = items[:_LISTED]
-    more = (total or len(items)) - len(shown)
-    return ", ".join(shown) + (f" and {more:,} more" if more else "")
-
-
 def named(columns: Sequence[Column]) -> str:
-    return listed([quoted(column.name) for column in columns[:_LISTED]], len(columns))
+    return listed([quoted(column.name) for column in columns[:LISTED]], len(columns))
 
 
 def _folded(name: str) -> str:

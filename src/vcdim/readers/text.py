@@ -1,85 +1,147 @@
 """From a path to text, however it was compressed, encoded or broken into lines."""
 
-import codecs
 import io
+import math
 import os
+import re
 import sys
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from importlib import import_module
 from typing import IO
 
+from vcdim.caching import cached_property
 from vcdim.errors import InputError
 
 MOST_BYTES = 2**30
+LISTED = 12
 
 Path = str | os.PathLike[str]
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_PACKERS = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", rb"\xfd7zXZ\0": "lzma"}
+_ENCODINGS = ("utf_8", "utf_32", "utf_16", "cp1252", "latin_1")
+_GUESSED = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
+_BLOCK = 2**16
 
 
-@dataclass
-class Text:
-    """A file's content, with every line ending in a plain newline."""
+class File:
+    """A file's bytes, its text if it has any, and the notes on how it was read."""
 
-    name: str
-    content: str
-    notes: list[str] = field(default_factory=list)
+    line_word = "line"
+
+    def __init__(self, name: str, data: bytes, suffix: str = "") -> None:
+        self.name, self.data, self.suffix = name, data, suffix
+        self.notes: list[str] = []
+
+    @cached_property
+    def content(self) -> str:
+        """The text, with every line ending in a plain newline. The bytes are let go."""
+        from charset_normalizer import from_bytes
+
+        # The library's own ranking is for prose: it takes a short list with ∅ for Windows-1252.
+        unmarked = ["utf_16_le", "utf_16_be"]
+        matches = from_bytes(
+            self.data,
+            cp_isolation=[*_ENCODINGS, *unmarked],
+            threshold=math.inf,
+            preemptive_behaviour=False,
+        )
+        texts = {match.encoding: str(match) for match in matches if "\0" not in str(match)}
+        # Without a mark, only a line end tells UTF-16 from a binary file.
+        usable = [
+            *_ENCODINGS,
+            *(name for name in unmarked if re.search("[\r\n]", texts.get(name, ""))),
+        ]
+        encoding = next(filter(texts.__contains__, usable), None)
+        if encoding is None:
+            raise InputError(f"{self.name} is not a text file, or its encoding is broken")
+        if encoding in _GUESSED:
+            self.notes.append(f"{self.name} is not UTF-8, so it was read as {_GUESSED[encoding]}")
+        # Joined files have byte-order marks in the middle, and DOS ends a file with Ctrl-Z.
+        content = texts[encoding].removeprefix("ï»¿").replace("\ufeff", "").rstrip("\x1a")
+        if "\r" in content:
+            content = content.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        if not content or content.isspace():
+            raise InputError(f"{self.name} is empty")
+        self.data = b""
+        return content
+
+    @cached_property
+    def opening(self) -> str:
+        """The comments at the top and the next lines, where a format has its signature."""
+        comments = re.match(r"(?:[ \t]*+(?:[#%].*+|c\b.*+)?\n)*+", self.content)
+        return self.content[: (comments.end() if comments else 0) + 2000]
+
+    def blocks(self, start: int = 0) -> Iterator[str]:
+        """Runs of whole lines, so that a long file is never split all at once."""
+        while start < len(self.content):
+            end = self.content.find("\n", start + _BLOCK) + 1 or len(self.content)
+            yield self.content[start:end]
+            start = end
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Each line with its number, from 1."""
+        blocks = (block.removesuffix("\n").split("\n") for block in self.blocks())
+        return enumerate((line for block in blocks for line in block), 1)
+
+    def rows_past(self, most: int) -> int:
+        """The number of lines that are not empty, if that is past `most`, and otherwise 0."""
+        if len(self.content) < 2 * most:
+            return 0
+        lines = self.content.count("\n") - self.content.count("\n\n")
+        return lines if lines > most + 1 else 0  # a header is no row
+
+    def line_at(self, offset: int) -> int:
+        return self.content.count("\n", 0, offset) + 1
 
     def error(self, line: int, message: str, column: int | None = None) -> InputError:
-        place = f"line {line}" if column is None else f"line {line}, column {column}"
-        return InputError(f"{self.name}, {place}: {message}")
+        place = "" if column is None else f", column {column}"
+        return InputError(f"{self.name}, {self.line_word} {line}{place}: {message}")
 
     def note(self, line: int, message: str) -> None:
-        self.notes.append(f"{self.name}, line {line}: {message}")
+        self.notes.append(str(self.error(line, message)))
+
+
+def listed(items: Sequence[str], total: int | None = None) -> str:
+    """The first few items, and how many more there are."""
+    shown = items[:LISTED]
+    more = (total or len(items)) - len(shown)
+    return ", ".join(shown) + (f" and {more:,} more" if more else "")
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def display_name(path: Path) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 
 
-def suffix(path: Path) -> str:
-    """The suffix that tells the format, in lower case and looking past .gz."""
-    return os.path.splitext(os.fspath(path).lower().removesuffix(".gz"))[1]
-
-
-def require_file(path: Path) -> None:
-    if path == "-":
-        return
-    if os.path.isdir(path):
-        raise InputError(f"{display_name(path)} is a folder, not a file")
-    if not os.path.exists(path):
-        raise InputError(f"{display_name(path) or repr('')}: no such file")
-
-
-def read_bytes(path: Path) -> bytes:
-    """The content of a file or of standard input, unpacked if it is gzipped."""
+def read_text(path: Path) -> File:
+    """A file or standard input, unpacked if it is compressed."""
     name = display_name(path)
-    require_file(path)
     try:
         if path == "-":
             if sys.stdin is None:
                 raise InputError("standard input is closed")
             data = _read_within_limit(name, sys.stdin.buffer)
+        elif os.path.isdir(path):
+            raise InputError(f"{name} is a folder, not a file")
+        elif not os.path.exists(path):
+            raise InputError(f"{name or repr('')}: no such file")
         else:
             _check_length(name, os.path.getsize(path))
             with open(path, "rb") as file:
                 data = _read_within_limit(name, file)
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}") from None
-    if data.startswith(b"\x1f\x8b"):
-        import gzip
-        import zlib
-
+    if packer := next((one for magic, one in _PACKERS.items() if re.match(magic, data)), None):
         try:
-            data = _read_within_limit(name, gzip.GzipFile(fileobj=io.BytesIO(data)))
-        except (OSError, EOFError, zlib.error):
-            raise InputError(f"{name}: the gzip data is damaged or cut short") from None
-    return data
+            data = _read_within_limit(name, import_module(packer).open(io.BytesIO(data)))
+        except (InputError, MemoryError):
+            raise
+        except Exception:  # each packer has errors of its own
+            raise InputError(f"{name}: the {packer} data is damaged or cut short") from None
+    return File(name, data, os.path.splitext(re.sub(r"\.(gz|bz2|xz)$", "", name.lower()))[1])
 
 
 def _read_within_limit(name: str, file: IO[bytes] | io.BufferedIOBase) -> bytes:
@@ -94,43 +156,3 @@ def _read_within_limit(name: str, file: IO[bytes] | io.BufferedIOBase) -> bytes:
 def _check_length(name: str, length: int) -> None:
     if length > MOST_BYTES:
         raise InputError(f"{name} is past the limit of {MOST_BYTES:,} bytes")
-
-
-def read_text(path: Path) -> Text:
-    return decode(display_name(path), read_bytes(path))
-
-
-def decode(name: str, data: bytes) -> Text:
-    """Takes UTF-8, UTF-16 and UTF-32, and failing those Windows-1252, with a note."""
-    if data.startswith(b"PK\x03\x04"):
-        raise InputError(f"{name} is a zip archive or a spreadsheet; save it as text")
-    notes = []
-    try:
-        content = data.decode(_encoding(data))
-    except UnicodeDecodeError as error:
-        if error.encoding != "utf-8":
-            raise InputError(f"{name}, byte {error.start}: broken {error.encoding}") from None
-        content = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="surrogateescape")
-        notes.append(f"{name} is not UTF-8, so it was read as Windows-1252")
-    if "\0" in content:
-        raise InputError(f"{name} is not a text file")
-    # Joined files have byte-order marks in the middle, and DOS ends a file with Ctrl-Z.
-    content = content.replace("\ufeff", "").rstrip("\x1a")
-    if "\r" in content:
-        content = content.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if not content or content.isspace():
-        raise InputError(f"{name} is empty")
-    return Text(name, content, notes)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows as a zero in every other byte.
-    even, odd = data[:400:2], data[1:400:2]
-    if 2 * odd.count(0) > len(odd) and 0 not in even:
-        return "utf-16-le"
-    if 2 * even.count(0) > len(even) and 0 not in odd:
-        return "utf-16-be"
-    return "utf-8"

@@ -1,0 +1,48 @@
+"""Doubts about a list of sets or edges, where any word could be a name."""
+
+import re
+from array import array
+
+from vcdim.errors import InputError, quoted
+from vcdim.readers.incidence import Incidence, Numbering
+from vcdim.readers.text import File, listed
+
+
+def join_spellings(table: Incidence, notes: list[str]) -> None:
+    """2 and 2.0 are one point: programs write whole numbers so in a column that has a gap."""
+    places = {name: place for place, name in enumerate(table.columns)}
+    spelled = (re.fullmatch(r"(-?\d+)[.,]0", name) for name in places if name[-1:] == "0")
+    twins = {found[0]: found[1] for found in spelled if found and found[1] in places}
+    if not twins:
+        return
+    notes.append(f"{table.name}: read as one name: {listed([*map(' and '.join, twins.items())])}")
+    numbering = Numbering()
+    joined = [numbering[twins.get(name, name)] for name in places].__getitem__
+    table.columns, table.one_columns = list(numbering), array("I", map(joined, table.one_columns))
+    if table.kind == "graph":
+        table.rows, table.one_rows = table.columns, array("I", map(joined, table.one_rows))
+
+
+def doubt_first_line(file: File, table: Incidence, first: set[int], later: int, sure: bool) -> None:
+    """The first line, with these points, may hold counts or a title. `later` lines follow it."""
+    names = [table.columns[point] for point in sorted(first)]
+    if later < 2 or not names:
+        return
+    counts = len(names) < 4 and str(later) in names and all(map(str.isdecimal, names))
+    words = not any(map(str.isdecimal, names)) and max(map(len, names)) > 2
+    if not (counts or words):
+        return
+    ones = table.one_columns + table.one_rows if table.kind == "graph" else table.one_columns
+    alone = {table.columns[point] for point in first if ones.count(point) == 1}
+    what = f"{file.name}: the first {'edge' if table.kind == 'graph' else 'set'}"
+    what += f", {quoted(' '.join(names))},"
+    if words and len(alone) == len(names) and len(ones) > len(table.columns):
+        file.notes.append(f"{what} shares no name with the rest; start a title or header with #")
+    elif counts and all(name.isdecimal() and len(name) < 20 for name in table.columns):
+        most = max((int(name) for name in table.columns if name not in alone), default=0)
+        doubt = f"{what} could be a line of counts, since {later:,} more follow; if so, delete it"
+        if later > most + 1 and later > 5 and max(map(int, names)) == later and not sure:
+            plain = "edge-list" if table.kind == "graph" else "set-list"
+            raise InputError(f"{doubt}, and if not, say --format {plain}")
+        if len(names) == 1 or most <= max(int(name) for name in names if name != str(later)):
+            file.notes.append(doubt)
