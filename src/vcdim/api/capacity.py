@@ -29,6 +29,8 @@ def vc_dimension(
     kind: str = "vc",
     format: str | None = None,
     neighborhoods: str | None = None,
+    directed: bool = False,
+    graph: int | None = None,
     method: str | None = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -42,7 +44,7 @@ def vc_dimension(
     """The VC dimension of a class, with a shattered set as its witness.
 
     The class is a name such as "ising:13", or anything that `finite_class` takes, with the same
-    `points`, `format` and `neighborhoods`. The search uses all cores unless `threads` says
+    `points` and options for reading. The search uses all cores unless `threads` says
     otherwise, and calls `progress` several times a second. At `time_limit` seconds or on Ctrl-C
     it returns the interval proven so far, and `stopped` says why.
 
@@ -69,7 +71,12 @@ def vc_dimension(
     runner = Runner(settings, progress)
     kind = choice(kind, "kind of dimension", plugins.names_in(dimensions))
     family = registry.resolve(
-        hypothesis_class, points=points, format=format, neighborhoods=neighborhoods
+        hypothesis_class,
+        points=points,
+        format=format,
+        neighborhoods=neighborhoods,
+        directed=directed,
+        graph=graph,
     )
     with runner.spread(
         lambda: family.fingerprint, "dimension" if kind == "vc" else f"{kind} dimension"
@@ -87,6 +94,8 @@ def growth(
     *,
     format: str | None = None,
     neighborhoods: str | None = None,
+    directed: bool = False,
+    graph: int | None = None,
     method: str | None = None,
     time_limit: float | None = None,
     threads: int | None = None,
@@ -117,7 +126,9 @@ def growth(
     )
     runner = Runner(settings, progress)
     count = whole_number(points, "the number of points")
-    family = registry.resolve(hypothesis_class, format=format, neighborhoods=neighborhoods)
+    family = registry.resolve(
+        hypothesis_class, format=format, neighborhoods=neighborhoods, directed=directed, graph=graph
+    )
     with runner.spread(lambda: family.fingerprint, f"growth at {count} points"):
         result = measure(family, count, runner)
     return _with_warning(result, runner)
@@ -129,6 +140,8 @@ def finite_class(
     *,
     format: str | None = None,
     neighborhoods: str | None = None,
+    directed: bool = False,
+    graph: int | None = None,
 ) -> HypothesisClass:
     """A finite class, read once, to pass to any other function.
 
@@ -136,12 +149,21 @@ def finite_class(
     of sets, a networkx graph, or a list of classifiers to apply to `points`. A classifier is a
     function of one point, or has a `predict` method. `format` is "matrix", "sets" or "graph"
     where the source leaves that open, and a graph's `neighborhoods` are "closed" or "open".
+    `format` may also be a file format's own name, such as "metis". `directed` gives a graph's
+    out-neighborhoods, and `graph` chooses one of a file's graphs, counting from 1.
 
     >>> thresholds = [lambda x, t=t: x >= t for t in range(6)]
     >>> growth(finite_class(thresholds, points=range(5)), points=3).value
     4
     """
-    return registry.resolve(source, points=points, format=format, neighborhoods=neighborhoods)
+    return registry.resolve(
+        source,
+        points=points,
+        format=format,
+        neighborhoods=neighborhoods,
+        directed=directed,
+        graph=graph,
+    )
 
 
 def classes() -> "tuple[Listing, ...]":

@@ -1,5 +1,6 @@
 """Labelings of given points."""
 
+import os
 from collections.abc import Callable, Sequence
 
 from vcdim.errors import InputError
@@ -20,6 +21,8 @@ def count_labelings(
     sheet: str | None = None,
     format: str | None = None,
     neighborhoods: str | None = None,
+    directed: bool = False,
+    graph: int | None = None,
     missing: bool = False,
     weights_for: str | None = None,
     time_limit: float | None = None,
@@ -30,8 +33,9 @@ def count_labelings(
 
     For halfspaces, polynomials and stumps the points are the rows of a table, read as exact
     decimals. `columns` chooses the features, and `header`, `decimal` ("point" or "comma") and
-    `sheet` settle what a file leaves open. For a finite class the points are names, and `format`
-    and `neighborhoods` are those of `finite_class`.
+    `sheet` settle what a file leaves open. For a finite class the points are names, and the options
+    for reading the class are those of `finite_class`. For a class with a name, `format` is the
+    table's.
 
     For an Ising perceptron, `missing` asks for a labeling that no weights give, and `weights_for`
     for the weights that give a labeling, written in + and -.
@@ -42,7 +46,13 @@ def count_labelings(
     8
     """
     runner = Runner(Settings.checked(time_limit=time_limit, threads=threads), progress)
-    family = registry.resolve(hypothesis_class, format=format, neighborhoods=neighborhoods)
+    table_format = None
+    name = hypothesis_class if isinstance(hypothesis_class, str) else ""
+    if format and registry.is_name(name) and not os.path.isfile(name):
+        format, table_format = None, format
+    family = registry.resolve(
+        hypothesis_class, format=format, neighborhoods=neighborhoods, directed=directed, graph=graph
+    )
     if family.count_options is None:
         able = (
             name for name, one in registry.named_classes().items() if one.count_options is not None
@@ -55,6 +65,7 @@ def count_labelings(
         "header": header,
         "decimal": decimal,
         "sheet": sheet,
+        "format": table_format,
         "missing": missing or None,
         "weights_for": weights_for,
     }

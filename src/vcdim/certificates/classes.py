@@ -48,8 +48,12 @@ def given_table(saved: Saved, given: Given) -> ExplicitClass:
     """The table that was passed to `verify`, read as it was for the result."""
     reading = saved.part("source")
     neighborhoods = reading.get("neighborhoods", str) if reading.has("neighborhoods") else None
+    kinds: dict[str, type[object]] = {"directed": bool}
+    if isinstance(given.source, str | os.PathLike):
+        kinds |= {"file_format": str, "graph": int}
+    options = {key: reading.get(key, kind) for key, kind in kinds.items() if reading.has(key)}
     return registry.by_content(
-        given.source, given.points, reading.get("format", str), neighborhoods
+        given.source, given.points, reading.get("format", str), neighborhoods, **options
     )
 
 

@@ -35,4 +35,5 @@ def recount_rows(saved: Saved, given: Given, witness: list[str]) -> Recount:
     for row_name, ones in rows:
         if (row_name, ones) not in actual:
             raise Refuted(f"{table.name} has no row {quoted(row_name)} with the embedded labels")
-    return Recount(len(set(labelings)), table.name, ("class_kind", "witness", "rows"))
+    same_size = ("read",) * (saved.keys.get("read") == table.read)
+    return Recount(len(set(labelings)), table.name, ("class_kind", "witness", "rows", *same_size))

@@ -28,6 +28,7 @@ class HypothesisClass(ABC):
     labels = 2
     assumptions: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    read: str | None = None
 
     # For a class in `named`:
     example: ClassVar[str]
@@ -79,6 +80,7 @@ class HypothesisClass(ABC):
             "class_kind": self.kind,
             "assumptions": self.assumptions,
             "notes": self.notes,
+            "read": self.read,
         }
 
     def __repr__(self) -> str:

@@ -23,6 +23,7 @@ class ExplicitClass(FiniteClass):
     def __init__(self, table: Incidence) -> None:
         self._table = table
         self.name, self.assumptions, self.notes = table.name, table.assumptions, tuple(table.notes)
+        self.read = table.read
         self.member_count, self.point_count = len(table.rows), len(table.columns)
 
     def table(self, check: Callable[[], None] = lambda: None) -> Incidence:

@@ -18,7 +18,7 @@ _MOST_EMBEDDED = 5000  # coordinates; with more, `verify` needs the file
 
 class GeometricClass(TheoremClass):
     features: int
-    count_options = ("columns", "header", "decimal", "sheet")
+    count_options = ("columns", "header", "decimal", "sheet", "format")
     count_method: str
 
     @abstractmethod
@@ -39,7 +39,7 @@ class GeometricClass(TheoremClass):
         from vcdim.results.count import GeometricCount
 
         reading = {key: options.get(key) for key in ("header", "decimal", "sheet")}
-        table = read_table(source, **reading)
+        table = read_table(source, **reading, format=options.get("format"))
         points = exact_points(table, options.get("columns"), self.features, self.name)
         rows = points.rows
         if fault := self.unlabelled(rows):
@@ -64,7 +64,11 @@ class GeometricClass(TheoremClass):
             columns=tuple(points.columns),
             cover_bound=self.cover_bound(len(rows)),
             rank=rank,
-            evidence={"source": {**reading, "columns": points.choice}, "coordinates": embedded},
+            evidence={
+                "source": {**reading, "columns": points.choice, "file_format": table.format},
+                "coordinates": embedded,
+            },
+            read=table.read,
             assumptions=("each cell is an exact decimal", *self.assumptions),
             notes=tuple(table.notes),
             **ending,

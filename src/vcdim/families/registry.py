@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from vcdim import plugins
 from vcdim.errors import InputError, quoted, unknown
@@ -30,9 +30,11 @@ def resolve(
     points: object = None,
     format: str | None = None,
     neighborhoods: str | None = None,
+    directed: bool = False,
+    graph: int | None = None,
 ) -> HypothesisClass:
     """The class that a name, a path or a Python object stands for."""
-    reading = points is not None or format is not None or neighborhoods is not None
+    reading = directed or any(one is not None for one in (points, format, neighborhoods, graph))
     if isinstance(source, str) and _is_meant_as_name(source, reading):
         source = by_name(source)
     if callable(source):
@@ -40,11 +42,11 @@ def resolve(
 
         source = from_function(source)
     if not isinstance(source, HypothesisClass):
-        return by_content(source, points, format, neighborhoods)
+        return by_content(source, points, format, neighborhoods, directed=directed, graph=graph)
     if reading:
         raise InputError(
             f"{source.name} is not read from a file or list, "
-            "so it takes no format, neighborhoods or list of points"
+            "so it takes no format, neighborhoods, directions, graph or list of points"
         )
     return source
 
@@ -67,7 +69,7 @@ def by_name(text: str, depth: int = 0) -> HypothesisClass:
 
 
 def by_content(
-    source: object, points: object, format: str | None, neighborhoods: str | None
+    source: object, points: object, format: str | None, neighborhoods: str | None, **reading: Any
 ) -> "ExplicitClass":
     """The class in a file or a Python object."""
     from vcdim.families.explicit import ExplicitClass
@@ -75,7 +77,7 @@ def by_content(
 
     if isinstance(source, str | os.PathLike) and is_name(os.fspath(source)):
         source = os.path.join(os.curdir, source)  # no result may pass for the named class's
-    return ExplicitClass(read_class(source, points, format, neighborhoods))
+    return ExplicitClass(read_class(source, points, format, neighborhoods, **reading))
 
 
 def is_name(text: str) -> bool:

@@ -31,6 +31,8 @@ class Result:
     stats: Mapping[str, Any] = field(default_factory=dict, compare=False)
     notes: tuple[str, ...] = ()
     """What was decided about the input, such as a skipped header."""
+    read: str | None = None
+    """What a file or an object was read as, such as "graph, 34 vertices, 78 edges"."""
     stopped: str | None = None
     """Why a search ended early: "time-limit", "interrupted" or "memory"."""
 
@@ -49,6 +51,7 @@ class Result:
             "kind": self.kind,
             "class": self.class_name,
             "class_kind": self.class_kind,
+            **({"read": self.read} if self.read else {}),
             **self._answer(),
             "method": self.method,
             "assumptions": self.assumptions,
@@ -80,8 +83,11 @@ class Result:
                 text += dumps(_plain(value), allow_nan=False)
         yield text + "\n}"
 
+    def _shown(self) -> list[str]:
+        return [*map(printable, self._lines()), *([f"Read: {self.read}."] if self.read else [])]
+
     def __str__(self) -> str:
-        return "\n".join(map(printable, self._lines()))
+        return "\n".join(self._shown())
 
     def __repr__(self) -> str:
         return f"<{printable(self._lines()[0])}>"
@@ -89,7 +95,7 @@ class Result:
     def _repr_html_(self) -> str:
         from html import escape
 
-        answer, *details = (escape(printable(line)) for line in self._lines())
+        answer, *details = map(escape, self._shown())
         return f"<p><strong>{answer}</strong></p><pre>{'<br>'.join(details)}</pre>"
 
 

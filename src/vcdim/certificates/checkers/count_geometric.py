@@ -65,6 +65,7 @@ def _points(saved: Saved, source: object, features: int, size: int) -> list[Poin
             header=reading.get("header", bool) if reading.has("header") else None,
             decimal=reading.get("decimal", str) if reading.has("decimal") else None,
             sheet=reading.get("sheet", str) if reading.has("sheet") else None,
+            format=reading.get("file_format", str) if reading.has("file_format") else None,
         )
         actual = exact_points(table, reading.list_of("columns", str), features, "the class").rows
         if rows is not None and sorted(rows) != sorted(actual):
