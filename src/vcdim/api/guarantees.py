@@ -46,6 +46,8 @@ def sample_size(
     points: Iterable[object] | None = None,
     format: str | None = None,
     neighborhoods: str | None = None,
+    directed: bool = False,
+    graph: int | None = None,
     time_limit: float | None = None,
     progress: "Callable[[Progress], None] | None" = None,
     **search_options: Any,
@@ -74,6 +76,7 @@ def sample_size(
     _check_plot(plot)
     search, remarks = _search(time_limit, progress, search_options)
     reading: dict[str, Any] = {"points": points, "format": format, "neighborhoods": neighborhoods}
+    reading |= {"directed": directed, "graph": graph}
     family = None if hypothesis_class is None else registry.resolve(hypothesis_class, **reading)
     subject, notes = _subject(family, inequality, as_published, search)
     result = answers.sample_size(subject, goal, failure, inequality)
@@ -104,6 +107,8 @@ def risk_bound(
     points: Iterable[object] | None = None,
     format: str | None = None,
     neighborhoods: str | None = None,
+    directed: bool = False,
+    graph: int | None = None,
     time_limit: float | None = None,
     progress: "Callable[[Progress], None] | None" = None,
     **search_options: Any,
@@ -138,6 +143,7 @@ def risk_bound(
     _check_plot(plot)
     search, remarks = _search(time_limit, progress, search_options)
     reading: dict[str, Any] = {"points": points, "format": format, "neighborhoods": neighborhoods}
+    reading |= {"directed": directed, "graph": graph}
     family = None if hypothesis_class is None else registry.resolve(hypothesis_class, **reading)
     subject, notes = _subject(family, inequality, as_published, search)
     result = answer(subject, size, wrong, level, inequality)
