@@ -20,12 +20,18 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 _reading_options = _together(
-    click.option("--format", metavar="matrix|sets|graph", help="How to read a file."),
+    click.option(
+        "--format",
+        metavar="NAME",
+        help="How to read a file: as matrix, sets or graph, or in a format such as metis.",
+    ),
     click.option(
         "--neighborhoods",
         metavar="closed|open",
         help="Whether a vertex is its own neighbor (closed, the default) or not.",
     ),
+    click.option("--directed", is_flag=True, help="Take a graph's out-neighborhoods."),
+    click.option("--graph", metavar="N", help="Which of a file's graphs, counting from 1."),
 )
 
 class_options = _together(click.argument("hypothesis_class", metavar="CLASS"), _reading_options)

@@ -25,7 +25,8 @@ def answer_and_draw(
         from vcdim.plots import check_plot_path
 
         check_plot_path(plot)
-        reading = {key: arguments.pop(key) for key in ("format", "neighborhoods")}
+        keys = "format", "neighborhoods", "directed", "graph"
+        reading = {key: arguments.pop(key) for key in keys}
         arguments["hypothesis_class"] = finite_class(arguments["hypothesis_class"], **reading)
     with progress_line() as progress:
         result = question(**arguments, progress=progress)
