@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from vcdim.errors import InputError, quoted
@@ -56,7 +56,10 @@ class Layout:
         if not self.head:
             raise InputError(f"{file.name} is empty{' but for comments' * bool(self._comments)}")
         self._measure()
-        self.head = [one for one in self.head if shape.prose or not self._skips_comment(*one)]
+        # A table's header may start with #, so its first comments are judged as titles are.
+        kept = takewhile(lambda one: shape.prose and type(one[1]) is Marked, self.head)
+        top = len(list(kept))
+        self.head[top:] = [one for one in self.head[top:] if not self._skips_comment(*one)]
         if not self.head:
             raise InputError(f"{file.name} is empty but for comments")
         self.names: list[str] | None = None
@@ -64,10 +67,12 @@ class Layout:
         self._start = self._find_header(header)
 
     def rows(self) -> Iterator[Record]:
-        first, line, names = 0, 0, self.names
+        first, line, names, tagged = 0, 0, self.names, []
         for line, cells in chain(self.head[self._start :], self._rest):
-            if type(cells) is Marked and self._skips_comment(line, cells):
-                continue
+            if type(cells) is Marked:
+                if self._skips_comment(line, cells):
+                    continue
+                tagged += [str(line)] * (not is_gap(cells[0]))
             if names and cells[0] == names[0] and [cell.strip() for cell in cells] == names:
                 self.skip(line, cells, "a repeat of the header")
                 continue
@@ -76,6 +81,8 @@ class Layout:
         name, word = self.file.name, self.file.line_word
         if self.shape.prose and (inside := [str(one) for one in self.blanks if first < one < line]):
             self.file.notes.append(f"{name}: skipped the blank {word}s {listed(inside)}")
+        if tagged:
+            self.file.notes.append(f"{name}: read as rows, not as comments: lines {listed(tagged)}")
         if fitting := [str(line) for line, cells in sorted(self._comments) if self._fits(cells)]:
             self.file.notes.append(
                 f"{name}: skipped for starting with # or %, though they would fit the data: "
@@ -192,9 +199,12 @@ class Layout:
                 return False
             # Any words could be names, so a title is known by its width or by what follows it.
             odd = not self.shape.ragged and len(cells) != self.width
+            odd |= line + 1 in self.blanks and self._texts(cells) > 0 and not self.shape.ragged
             return odd or (self._is_header(place + 1) and place + 2 < len(self.head))
         numbers = not self.shape.prose and all(map(is_numeral, cells[1:] or [""]))
         if (fits and self._texts(cells) == 0 and self._has_values(cells)) or (fits and numbers):
+            return False
+        if not self.shape.prose and self._lacks_a_name_for_rows(place):
             return False
         comment = type(cells) is Marked
         sparse = 2 * len(words) <= len(self.occupied)
@@ -218,6 +228,8 @@ class Layout:
         texts, words = self._texts(cells), [cell for cell in cells if cell]
         if self.shape.is_heading:
             return self._heads_names(place)
+        if not self.shape.prose and self._valued and not any(map(self.shape.is_value, cells)):
+            return True
         recurs = self.recurs(cells)
         if not self._valued or (recurs and texts == len(self._valued)):
             is_header = bool(texts) or (len(set(words)) == len(words) and not recurs)
@@ -303,7 +315,7 @@ class Layout:
         cells, *below = (cells for _, cells in self.head[place:])
         if self.shape.ragged or len(cells) != self.width - 1 or type(cells) is Marked:
             return False
-        if not below or self._is_all_text(below[0]):
+        if not below or len(below[0]) < self.width or self._is_all_text(below[0]):
             return False
         firsts = [cells[0] for cells in below]
         whole = all(cell.isdecimal() or not is_numeral(cell) for cell in firsts)

@@ -26,18 +26,18 @@ def join_spellings(table: Incidence, notes: list[str]) -> None:
 def doubt_first_line(file: File, table: Incidence, first: set[int], later: int, sure: bool) -> None:
     """The first line, with these points, may hold counts or a title. `later` lines follow it."""
     names = [table.columns[point] for point in sorted(first)]
-    if later < 2 or not names:
+    if later < 2 or not 0 < len(names) < 30:
         return
     counts = len(names) < 4 and str(later) in names and all(map(str.isdecimal, names))
-    words = not any(map(str.isdecimal, names)) and max(map(len, names)) > 2
-    if not (counts or words):
+    words = {name for name in names if not name.isdecimal()}
+    if not (counts or max(map(len, words), default=0) > 2):
         return
     ones = table.one_columns + table.one_rows if table.kind == "graph" else table.one_columns
     alone = {table.columns[point] for point in first if ones.count(point) == 1}
     what = f"{file.name}: the first {'edge' if table.kind == 'graph' else 'set'}"
     what += f", {quoted(' '.join(names))},"
-    if words and len(alone) == len(names) and len(ones) > len(table.columns):
-        file.notes.append(f"{what} shares no name with the rest; start a title or header with #")
+    if words and alone >= words and len(ones) > len(table.columns):
+        file.notes.append(f"{what} shares no word with the rest; start a title or header with #")
     elif counts and all(name.isdecimal() and len(name) < 20 for name in table.columns):
         most = max((int(name) for name in table.columns if name not in alone), default=0)
         doubt = f"{what} could be a line of counts, since {later:,} more follow; if so, delete it"

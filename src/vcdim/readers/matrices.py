@@ -178,14 +178,15 @@ def _without_rows(file: File, header: Record | None) -> Incidence:
 
 def _are_names(firsts: list[str], names: list[str] | None, width: int, labels: _Labels) -> bool:
     strangers = [cell for cell in firsts if labels[cell] is None]
-    if names and (names[0] == "" or (strangers and names[0].lower() in _NAME_HEADINGS)):
+    distinct = len(set(firsts)) == len(firsts)
+    if names and names[0].lower() in _NAME_HEADINGS and (strangers or distinct or not names[0]):
         return True
     if labels.weights and width == len(firsts) + 1:
-        return len(set(firsts)) == len(firsts)
+        return distinct
     if len(strangers) == len(firsts):
         return not all(map(is_numeral, strangers)) or len(set(strangers)) > 1
     # Names may be numbers, and so start with 0 or 1, but they do not repeat as labels do.
-    return len(set(firsts)) == len(firsts) and len(strangers) >= 2
+    return distinct and len(strangers) >= 2
 
 
 def _column_names(

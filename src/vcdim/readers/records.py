@@ -39,7 +39,7 @@ def drop_remarks(file: File) -> None:
         if lost := re.search(errors, file.content):
             message = f"a spreadsheet left {lost[1]} here; store the cells as text"
             raise file.error(file.line_at(lost.start()), message)
-        remark = r'(?m)^([ \t]*+[^#%\s](?:[^"\n]|"[^"\n]*+")*?)[ \t]#[ \t].*'
+        remark = r'(?m)^(?![ \t]*+[#%])((?:[^"\n]|"[^"\n]*+")+?)[ \t]#[ \t].*'
         if re.search(r"[ \t]#[ \t]", file.content):
             file.content = re.sub(remark, r"\1", file.content)
 
