@@ -9,6 +9,7 @@ from vcdim.readers.incidence import Incidence, Numbered, check_size
 from vcdim.readers.text import counted
 
 MOST_ISOLATED = 5_000_000
+_MOST_SIFTED = 5_000  # edges; looking for repeats in a longer list takes as long as reading it
 
 
 def check_graph(name: str, vertices: int, edges: int) -> None:
@@ -33,18 +34,22 @@ def to_neighborhoods(graph: Incidence, kind: str, directed: bool) -> None:
     if graph.kind == "matrix":
         _align(graph)
     tails, heads = graph.one_rows, graph.one_columns
-    loops = len(set(compress(tails, map(eq, tails, heads))))
     if directed and graph.directed is False:
         graph.notes.append(f"{graph.name} is undirected, so each edge leads both ways")
     one_way = directed and graph.directed is not False
-    edges = _count_arcs(size, tails, heads) if one_way else _count_edges(size, tails, heads)
-    if not directed and graph.kind == "matrix":
-        graph.directed = _count_arcs(size, tails, heads) + loops < 2 * edges
+    if graph.source.get("file_format") == "edge-list" and len(tails) > _MOST_SIFTED:
+        edges = f"{len(tails):,} edges as listed"
+    else:
+        loops = len(set(compress(tails, map(eq, tails, heads))))
+        distinct = (_count_arcs if one_way else _count_edges)(size, tails, heads)
+        edges = counted(distinct - loops, "edge")
+        if not directed and graph.kind == "matrix":
+            graph.directed = _count_arcs(size, tails, heads) + loops < 2 * distinct
     if not directed and graph.directed:
         graph.notes.append(
             f"{graph.name} is directed, and was made undirected; --directed keeps the directions"
         )
-    if kind == "open" and loops:
+    if kind == "open":
         proper = list(map(ne, tails, heads))
         tails, heads = array("I", compress(tails, proper)), array("I", compress(heads, proper))
     if not one_way:
@@ -58,7 +63,7 @@ def to_neighborhoods(graph: Incidence, kind: str, directed: bool) -> None:
         else f"{kind} neighborhoods, of the graph read as undirected and without loops",
     )
     graph.source |= {"neighborhoods": kind, **({"directed": True} if directed else {})}
-    sizes = counted(size, "vertex", "vertices"), counted(edges - loops, "edge")
+    sizes = counted(size, "vertex", "vertices"), edges
     graph.read = ", ".join(["directed graph" if one_way else "graph", *sizes])
 
 

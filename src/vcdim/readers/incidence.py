@@ -1,10 +1,10 @@
 """The sparse table that every reader of a finite class returns."""
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import count, repeat
 from typing import Any
 
 from vcdim.errors import InputError, quoted
@@ -15,27 +15,27 @@ MOST_ONES = 200_000_000
 
 def check_size(name: str, rows: int, columns: int, ones: int = 0) -> None:
     """Refuses a table past the limits. Call it before allocating."""
-    for count, most, what in (
+    for size, most, what in (
         (rows, MOST_LINES, "rows"),
         (columns, MOST_LINES, "columns"),
         (ones, MOST_ONES, "ones"),
     ):
-        if count > most:
-            raise InputError(f"{name} has {count:,} {what}, past the limit of {most:,}")
+        if size > most:
+            raise InputError(f"{name} has {size:,} {what}, past the limit of {most:,}")
 
 
 def check_distinct(place: str, names: Sequence[str]) -> None:
     """A witness lists names, so two points cannot share one."""
     if len(set(names)) < len(names):
-        repeated = next(name for name, count in Counter(names).items() if count > 1)
+        repeated = next(name for name, uses in Counter(names).items() if uses > 1)
         raise InputError(f"{place}: two points are named {quoted(repeated)}")
 
 
 class Numbered(Sequence[str]):
     """The names "0", "1", ... without storing them."""
 
-    def __init__(self, count: int, first: int = 0) -> None:
-        self._numbers = range(first, first + count)
+    def __init__(self, size: int, first: int = 0) -> None:
+        self._numbers = range(first, first + size)
 
     def __len__(self) -> int:
         return len(self._numbers)
@@ -44,12 +44,9 @@ class Numbered(Sequence[str]):
         return str(self._numbers[index])
 
 
-class Numbering(dict[str, int]):
+def numbering() -> dict[str, int]:
     """Numbers names in the order in which they are first looked up."""
-
-    def __missing__(self, name: str) -> int:
-        number = self[name] = len(self)
-        return number
+    return defaultdict(count().__next__)
 
 
 @dataclass
@@ -80,16 +77,18 @@ class Incidence:
 
 def from_members(name: str, sets: Iterable[Iterable[str]]) -> Incidence:
     """The table of some sets, with columns in order of first appearance."""
-    columns, table, count = Numbering(), Incidence(name, [], [], kind="sets"), 0
-    for count, members in enumerate(sets, 1):
-        table.add_row(count - 1, map(columns.__getitem__, members))
-    table.rows, table.columns = Numbered(count), list(columns)
+    columns, table, rows = numbering(), Incidence(name, [], [], kind="sets"), 0
+    for rows, members in enumerate(sets, 1):
+        table.add_row(rows - 1, map(columns.__getitem__, members))
+    table.rows, table.columns = Numbered(rows), list(columns)
     return table
 
 
 def from_ends(name: str, ends: Iterable[str], vertices: Iterable[str] = ()) -> Incidence:
     """The adjacency table of the edges (ends[0], ends[1]), (ends[2], ends[3]), ..."""
-    numbering = Numbering((vertex, number) for number, vertex in enumerate(dict.fromkeys(vertices)))
-    numbers = array("I", map(numbering.__getitem__, ends))
-    names = list(numbering)
+    places = numbering()
+    for vertex in vertices:
+        places[vertex]  # which numbers it
+    numbers = array("I", map(places.__getitem__, ends))
+    names = list(places)
     return Incidence(name, names, names, numbers[::2], numbers[1::2], kind="graph")

@@ -137,7 +137,7 @@ class Layout:
             place
             for place, cells in enumerate(self._columns)
             if (values := sum(map(self.shape.is_value, cells)))
-            and 2 * values >= sum(not is_gap(cell) for cell in cells)
+            and (values == len(cells) or 2 * values >= len(cells) - sum(map(is_gap, cells)))
         ]
 
     def _skips_comment(self, line: int, cells: list[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 from array import array
 
 from vcdim.errors import InputError, quoted
-from vcdim.readers.incidence import Incidence, Numbering
+from vcdim.readers.incidence import Incidence, numbering
 from vcdim.readers.text import File, listed
 
 
@@ -16,9 +16,9 @@ def join_spellings(table: Incidence, notes: list[str]) -> None:
     if not twins:
         return
     notes.append(f"{table.name}: read as one name: {listed([*map(' and '.join, twins.items())])}")
-    numbering = Numbering()
-    joined = [numbering[twins.get(name, name)] for name in places].__getitem__
-    table.columns, table.one_columns = list(numbering), array("I", map(joined, table.one_columns))
+    kept = numbering()
+    joined = [kept[twins.get(name, name)] for name in places].__getitem__
+    table.columns, table.one_columns = list(kept), array("I", map(joined, table.one_columns))
     if table.kind == "graph":
         table.rows, table.one_rows = table.columns, array("I", map(joined, table.one_rows))
 

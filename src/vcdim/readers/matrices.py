@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import compress, islice
+from functools import cache
+from itertools import chain, compress, islice
 from typing import TYPE_CHECKING
 
 from vcdim.errors import InputError, quoted
@@ -58,11 +59,11 @@ def read_matrix(file: File, weights: bool = False) -> Incidence:
 
     # `t,f` above 0 and 1 is a header, so only the spellings that the rows use count as labels.
     head = list(islice((row for _, row in rows() if row and type(row) is not Marked), HEAD))
-    seen = {
-        cell.lower().translate(MINUSES) for row in head[len(head) // 2 :] for cell in row[1:] or row
-    }
+    cells = set(chain.from_iterable(row[1:] or row for row in head[len(head) // 2 :]))
+    seen = {cell.lower().translate(MINUSES) for cell in cells}
     words = {word for spelling in _SPELLINGS if seen & spelling.keys() for word in spelling}
 
+    @cache
     def is_value(cell: str) -> bool:
         spelled = cell.lower().translate(MINUSES)
         return spelled in words or (labels[cell] is not None and is_numeral(spelled))

@@ -42,7 +42,7 @@ def is_gap(cell: str) -> bool:
 
 
 def is_numeral(cell: str) -> bool:
-    if cell.isdecimal():  # most are, and the patterns are slow to compile
+    if cell.removeprefix("-").replace(".", "", 1).isdecimal():  # the patterns are slow to compile
         return cell.isascii()
     return plain(cell, ".") is not None or plain(cell, ",") is not None
 
@@ -53,7 +53,7 @@ def plain(cell: str, decimal: str) -> str | None:
     >>> plain("1.234,50 €", ","), plain("(7)", "."), plain("12%", "."), plain("1,5", ".")
     ('1234.50', '-7', '12e-2', None)
     """
-    if cell[:1].isalpha():
+    if cell[:1].isalpha() or not any(map(str.isdecimal, cell)):
         return None
     in_brackets = cell.startswith("(") and cell.endswith(")")  # an accountant's minus
     parts = _pattern(decimal).fullmatch(cell[1:-1] if in_brackets else cell)

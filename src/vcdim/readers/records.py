@@ -28,7 +28,8 @@ class Marked(list[str]):
 
 
 def is_data(line: str) -> bool:
-    return bool(line.strip(f' \xa0"{MARKS}')) and not re.match(f"{_COMMENT}|{_HINT}", line + "\n")
+    hint = line.lstrip('"').startswith("sep=")
+    return bool(line.strip(f' \xa0"{MARKS}')) and not (hint or re.match(_COMMENT, line))
 
 
 def drop_remarks(file: File) -> None:
@@ -54,7 +55,8 @@ def separator_of(file: File, decimal: str | None = ".", ragged: bool = False) ->
         return hint[1]
     if ragged:
         return _only_separator(file)
-    samples = {mark: _sample(file, mark) for mark in (*MARKS, SPACES)}
+    samples = {mark: _sample(file, mark) if mark in file.content else [] for mark in MARKS}
+    samples[SPACES] = _sample(file, SPACES)
     if all(sum(bool(cell.strip()) for cell in row) < 2 for row in samples["\t"]):
         samples["\t"] = []  # such tabs only indent
     agreement = {mark: _agreement(rows) for mark, rows in samples.items()}

@@ -18,8 +18,9 @@ LISTED = 12
 Path = str | os.PathLike[str]
 
 _PACKERS = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", rb"\xfd7zXZ\0": "lzma"}
-_ENCODINGS = ("utf_8", "utf_32", "utf_16", "cp1252", "latin_1")
 _GUESSED = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
+_UNMARKED = ("utf_16_le", "utf_16_be")
+_ENCODINGS = ("utf_8", "utf_32", "utf_16", *_GUESSED, *_UNMARKED)
 _BLOCK = 2**16
 
 
@@ -35,35 +36,33 @@ class File:
     @cached_property
     def content(self) -> str:
         """The text, with every line ending in a plain newline. The bytes are let go."""
-        from charset_normalizer import from_bytes
-
-        # The library's own ranking is for prose: it takes a short list with ∅ for Windows-1252.
-        unmarked = ["utf_16_le", "utf_16_be"]
-        matches = from_bytes(
-            self.data,
-            cp_isolation=[*_ENCODINGS, *unmarked],
-            threshold=math.inf,
-            preemptive_behaviour=False,
-        )
-        texts = {match.encoding: str(match) for match in matches if "\0" not in str(match)}
-        # Without a mark, only a line end tells UTF-16 from a binary file.
-        usable = [
-            *_ENCODINGS,
-            *(name for name in unmarked if re.search("[\r\n]", texts.get(name, ""))),
-        ]
-        encoding = next(filter(texts.__contains__, usable), None)
-        if encoding is None:
-            raise InputError(f"{self.name} is not a text file, or its encoding is broken")
-        if encoding in _GUESSED:
-            self.notes.append(f"{self.name} is not UTF-8, so it was read as {_GUESSED[encoding]}")
+        # ASCII has no encoding to find, and the library's import adds a tenth to a short command.
+        is_ascii = self.data.isascii() and b"\0" not in self.data
+        content = self.data.decode() if is_ascii else self._decoded()
         # Joined files have byte-order marks in the middle, and DOS ends a file with Ctrl-Z.
-        content = texts[encoding].removeprefix("ï»¿").replace("\ufeff", "").rstrip("\x1a")
+        content = content.removeprefix("ï»¿").replace("\ufeff", "").rstrip("\x1a")
         if "\r" in content:
             content = content.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         if not content or content.isspace():
             raise InputError(f"{self.name} is empty")
         self.data = b""
         return content
+
+    def _decoded(self) -> str:
+        """The library ranks for prose, and takes ∅ for Windows-1252, so the order here decides."""
+        from charset_normalizer import from_bytes
+
+        found = from_bytes(
+            self.data, cp_isolation=[*_ENCODINGS], threshold=math.inf, preemptive_behaviour=False
+        )
+        for match in sorted(found, key=lambda match: _ENCODINGS.index(match.encoding)):
+            text = str(match)
+            # Without a byte-order mark, only a line end tells UTF-16 from a binary file.
+            if "\0" not in text and (match.encoding not in _UNMARKED or re.search("[\r\n]", text)):
+                if guess := _GUESSED.get(match.encoding):
+                    self.notes.append(f"{self.name} is not UTF-8, so it was read as {guess}")
+                return text
+        raise InputError(f"{self.name} is not a text file, or its encoding is broken")
 
     @cached_property
     def opening(self) -> str:

@@ -74,7 +74,11 @@ def _is_nested(file: File) -> bool:
 
 
 def _signature(file: File) -> object:
-    if "[" not in file.opening and "{" not in file.opening and "×" not in file.opening:
+    if (
+        "[" not in file.opening
+        and "×" not in file.opening
+        and "{{" not in "".join(file.opening.split())
+    ):
         return False
     two_rows = rf"\[\s*+{_NUMBER}[^\[\];\n]*?[ ,][^\[\];\n]*+[;\n]\s*+{_NUMBER}"
     quoted_json = re.match(r'\s*+\[\s*+\[[^"]*+"', file.opening)

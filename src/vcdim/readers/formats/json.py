@@ -44,7 +44,7 @@ def read(file: File, reading: Reading) -> "Incidence | Table":
 
 def _signature(file: File) -> object:
     """The other formats with brackets have no double quotes."""
-    return file.opening.lstrip()[0] in "[{" and re.match(
+    return '"' in file.opening and re.match(
         r'\s*+(?:\[\s*+\[[^"]*+"|\{\s*+"[^"\n]*+"\s*+:\s*+[\[{"\dtf]|\[\s*+\{\s*+")', file.opening
     )
 

@@ -73,11 +73,12 @@ def _strip_names_and_brackets(file: File) -> list[str]:
     """Leaves the members alone on each line, and returns the sets' names if they have any."""
     from vcdim.readers.records import is_data
 
-    if not re.search(r"[:={}\[∅(]", file.content):
+    if not any(mark in file.content for mark in ":{}[∅("):
         return []
     lines = file.content.split("\n")
     data = [place for place, line in enumerate(lines) if is_data(line)]
-    named = {place: match for place in data if (match := re.match(_NAMED, lines[place]))}
+    marked = (place for place in data if ":" in lines[place] or "=" in lines[place])
+    named = {place: match for place in marked if (match := re.match(_NAMED, lines[place]))}
     if len(named) > 1 and list(named) == data[-len(named) :] and len(data) <= len(named) + 2:
         for place in data[: -len(named)]:
             file.note(place + 1, f"skipped {quoted(lines[place])} as a title")
