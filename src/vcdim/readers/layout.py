@@ -172,8 +172,8 @@ class Layout:
 
     def _find_header(self, header: bool | None) -> int:
         """Sets the names, if there are any, and returns the place of the first row."""
-        place = 0
-        while place + 1 < len(self.head) and self._is_title(place):
+        place, titled = 0, self.shape.prose or header is None
+        while titled and place + 1 < len(self.head) and self._is_title(place):
             self.skip(*self.head[place], "a title")
             place += 1
         line, cells = self.head[place]
@@ -264,7 +264,7 @@ class Layout:
         if self.shape.is_heading(cells):
             return not self.recurs(cells) and bool(below or not self.shape.ragged)
         if self.shape.ragged:
-            words = sum(not is_numeral(cell) and len(cell) > 1 for cell in cells)
+            words = sum(cell[:1].isalpha() and len(cell) > 1 for cell in cells)
             numbered = all(is_numeral(cell) or cell == "{}" for row in below for cell in row)
             above = numbered and len(below) > 1 and 2 * words >= len(cells)
         else:

@@ -1,6 +1,7 @@
 """A graph's adjacency matrix as text. Any weight but 0 is an edge."""
 
 from itertools import islice
+from operator import eq
 
 from vcdim.errors import InputError
 from vcdim.readers.formats import Format, Reading, attempt
@@ -21,7 +22,7 @@ def read(file: File, reading: Reading, weights: bool = True) -> Incidence:
 
 
 def resembles(file: File, kind: str | None) -> bool:
-    """A square that no edge list would be: wide, symmetric, named alike, or of labels alone."""
+    """A square that no edge list would be: wide, 0 on the diagonal, named alike, or all labels."""
     if kind != "graph":
         return False
     lines = (line for _, line in file.lines() if line.strip() and line.lstrip()[0] not in "#%")
@@ -32,10 +33,9 @@ def resembles(file: File, kind: str | None) -> bool:
     table = attempt(lambda: read(file, Reading(kind)), file)
     if not table or len(table.rows) < 3:
         return False
-    ones = set(zip(table.one_rows, table.one_columns, strict=True))
     return bool(
         len(table.rows) > _WIDEST_EDGE_LIST
-        or all((y, x) in ones and x != y for x, y in ones)
+        or not any(map(eq, table.one_rows, table.one_columns))
         or (isinstance(table.columns, list) and set(table.rows) == set(table.columns))
         or attempt(lambda: read(file, Reading(kind), weights=False), file)
     )

@@ -24,10 +24,11 @@ def read(file: File, reading: Reading) -> Incidence:
     from vcdim.readers.records import SPACES, drop_remarks, records, separator_of
 
     drop_remarks(file)
+    braced = file.opening.lstrip()[:1] in ("{", "[")
     names = _strip_names_and_brackets(file)
     separator = separator_of(file, ragged=True)
     shape = Shape(is_heading=_is_heading, ragged=True)
-    header = False if names else None
+    header = False if names or braced else None
     layout = Layout(file, trimmed(records(file, separator)), shape, header)
     if layout.names:
         file.note(layout.names_line, "skipped as a header")
@@ -38,7 +39,7 @@ def read(file: File, reading: Reading) -> Incidence:
         _check_spaces(file, table, separator)
     join_spellings(table, file.notes)
     first = set(table.one_columns[: table.one_rows[:100].count(0)])
-    if not (names or layout.names):
+    if not (names or braced or layout.names):
         doubt_first_line(file, table, first, len(table.rows) - 1, reading.named)
     table.rows = names if len(names) == len(table.rows) else table.rows
     return table
