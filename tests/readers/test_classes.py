@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse
+from readers.writers import members
 
 import vcdim
-from vcdim.readers import read_class
 
 ROWS = [[0, 0, 1], [0, 1, 1], [1, 0, 0], [1, 1, 0]]
 CLEAN = "0,0,1\n0,1,1\n1,0,0\n1,1,0\n"
@@ -18,25 +18,8 @@ NAMED = "f,0,0,1\ng,0,1,1\nh,1,0,0\ni,1,1,0\n"
 NUMBERED = "0,0,0,1\n1,0,1,1\n2,1,0,0\n3,1,1,0\n"
 
 
-def members(source, format=None, neighborhoods=None):
-    table = read_class(source, None, format, neighborhoods)
-    sets = [set() for _ in range(len(table.rows))]
-    for row, column in zip(table.one_rows, table.one_columns, strict=True):
-        sets[row].add(table.columns[column])
-    return sets
-
-
 def expected(names="012"):
     return [{name for name, label in zip(names, row, strict=True) if label} for row in ROWS]
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="input.txt"):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return tmp_path / name
-
-    return save
 
 
 @pytest.mark.parametrize(
