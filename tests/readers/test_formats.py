@@ -121,6 +121,8 @@ CYCLE = "5 5\n2 5\n1 3\n2 4\n3 5\n4 1\n"
         ('{"a": [1], "a": [2]}', None, "the same name"),
         ("[[1,2],[2,3]]", None, "say which with --format"),
         ("[[1 0 ... 1]\n [0 1 ... 1]]", None, "left out"),
+        ("[[1,0],[]]", "matrix", "an empty list"),
+        ("a,b,a\n", "matrix", "two points are named 'a'"),
         ("[[1,0],[0]]", "matrix", "list 2: 1 labels"),
         ("<graphml><graph><locator/></graph></graphml>", None, "another file"),
         (MM + "general\n2 2 2\n1 1 1\n1 1 1\n", None, "the sum of repeated entries"),

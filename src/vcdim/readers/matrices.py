@@ -174,6 +174,7 @@ def _without_rows(file: File, header: Record | None) -> Incidence:
     if all(map(is_numeral, names)):
         raise _not_a_label(file, line, names, len(names) - 1)
     file.note(line, "there is a header but no row, so the class is empty")
+    check_distinct(file.name, names)
     return Incidence(file.name, [], names)
 
 

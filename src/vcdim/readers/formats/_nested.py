@@ -31,8 +31,8 @@ def from_lists(
     if kind == "table":
         return _table(file, lists)
     if kind == "matrix" or (kind == "graph" and width != 2 and even and (labels or not names)):
-        if not lists or not width:
-            raise InputError(f"{file.name} has no labels")
+        if not (lists and all(lists)):
+            raise InputError(f"{file.name} has an empty list, which is no row of a matrix")
         header = None if labels or not all(map(str.isidentifier, lists[0])) else (1, lists[0])
         table = from_rows(file, header, list(enumerate(lists, 1))[bool(header) :], kind == "graph")
     else:
