@@ -73,6 +73,15 @@ def test_a_plain_list_may_have_a_shared_suffix(saved, name):
     assert members(saved("1 2\n2 3\n", name), "graph", "open") == PATH[:3]
 
 
+def test_an_edge_list_may_be_read_as_sets(saved):
+    assert members(saved("1 2\n2 3\n", "g.edgelist"), "sets") == [{"1", "2"}, {"2", "3"}]
+
+
+def test_an_adjacency_matrix_under_a_header_of_numbers(saved):
+    text = "1,2,3,4\n0,1,0,0\n1,0,1,0\n0,1,0,0\n0,0,0,0\n"
+    assert members(saved(text), "graph", "open") == PATH
+
+
 @pytest.mark.parametrize("pack", [bz2.compress, lzma.compress])
 def test_packed_files(saved, pack):
     assert members(saved(pack(b"1 2\n2 3\n"), "g.edgelist.bz2"), None, "open") == PATH[:3]
@@ -82,6 +91,13 @@ def test_packed_files(saved, pack):
 @pytest.mark.parametrize("name", ["∅a", "Ä", "太郎", "ж–"])
 def test_short_files_keep_their_letters(saved, encoding, name):
     assert members(saved(f"{name} Ö\nÖ\n".encode(encoding)), "sets") == [{name, "Ö"}, {"Ö"}]
+
+
+@pytest.mark.parametrize(
+    "content", ["[{1, 2}, set(), {3}]", "[(1, 2), (), (3,)]", "(1, 2)\n()\n(3,)", "{}\n{1,2}\n{3}"]
+)
+def test_sets_as_python_prints_them(saved, content):
+    assert sorted(map(sorted, members(saved(content), "sets"))) == [[], ["1", "2"], ["3"]]
 
 
 HMETIS = "5 4\n1 2\n2 3 4\n1\n3 4\n2\n"
@@ -122,7 +138,10 @@ CYCLE = "5 5\n2 5\n1 3\n2 4\n3 5\n4 1\n"
         ("[[1,2],[2,3]]", None, "say which with --format"),
         ("[[1 0 ... 1]\n [0 1 ... 1]]", None, "left out"),
         ("[[1,0],[]]", "matrix", "an empty list"),
-        ("a,b,a\n", "matrix", "two points are named 'a'"),
+        ("a,,,b\n", "matrix", "two points are named ''"),
+        ("(1, 2)\n(2, 3)\n", "graph", "a bracket is out of place in '(1'"),
+        ("[1,2],[3]\n", "sets", "a bracket is out of place"),
+        ("ant bee cat\n\0dog eel fox\n\n", "sets", "not a text file"),
         ("[[1,0],[0]]", "matrix", "list 2: 1 labels"),
         ("<graphml><graph><locator/></graph></graphml>", None, "another file"),
         (MM + "general\n2 2 2\n1 1 1\n1 1 1\n", None, "the sum of repeated entries"),
@@ -161,6 +180,7 @@ def test_a_formats_own_name_settles_a_doubt(saved):
         ("3\n1 2\n2\n1\n", "sets", 4, "could be a line of counts"),
         ("# 1 2\n2 3\n", "graph", 2, "would fit the data: lines 1"),
         ("1,2.0\n2,3.0\n", "graph", 3, "2.0 and 2"),
+        ("café tea\ncafe\u0301 jam\n", "graph", 3, "read as one name"),
         ("Roads of the north\n1 2\n2 3\n", "graph", 3, "as a title"),
         ("user,item\n1,2\n2,3\n", "graph", 3, "as a header"),
         ("hero,comic\na,b\nb,c\n", "graph", 5, "start a title or header with #"),
@@ -286,6 +306,8 @@ def test_labelled_rows_align_by_label():
         assert vcdim.vc_dimension(source, format="graph").value == 1
     with pytest.raises(vcdim.InputError, match="different names"):
         vcdim.vc_dimension(frame.rename(index={"a": "z"}), format="graph")
+    unlabelled = pd.DataFrame([[0, 1, 0], [1, 0, 0], [0, 0, 0]], columns=[2, 0, 1])
+    assert members(unlabelled, "graph", "open") == [{"0"}, {"2"}, set()]
     rows = [pd.Series({"a": 1, "b": 0}), {"b": 1, "a": 0}]
     assert members(rows) == [{"a"}, {"b"}]
     assert cells(read_table(rows)) == {"a": ["1", "0"], "b": ["0", "1"]}

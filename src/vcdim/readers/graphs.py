@@ -77,6 +77,10 @@ def _count_edges(size: int, tails: "array[int]", heads: "array[int]") -> int:
     return len(set(map(add, map(code, tails), map(code, heads))))
 
 
+def _is_symmetric(tails: "array[int]", heads: "array[int]") -> bool:
+    return set(zip(tails, heads, strict=True)).issuperset(zip(heads, tails, strict=True))
+
+
 def _align(graph: Incidence) -> None:
     """Rows that have the columns' names are matched with them by name."""
     if isinstance(graph.rows, Numbered) and isinstance(graph.columns, Numbered):
@@ -87,7 +91,13 @@ def _align(graph: Incidence) -> None:
         return
     if places.keys() == set(rows) and not isinstance(graph.rows, Numbered):
         moved = [places[name] for name in rows]
-        graph.one_rows = array("I", map(moved.__getitem__, graph.one_rows))
+        aligned = array("I", map(moved.__getitem__, graph.one_rows))
+        # pandas numbers the rows of a file that names none, and such numbers are no labels.
+        in_place = rows == numbered and _is_symmetric(graph.one_rows, graph.one_columns)
+        if in_place and not _is_symmetric(aligned, graph.one_columns):
+            graph.notes.append(f"{graph.name} is symmetric as it stands, so was not reordered")
+            return
+        graph.one_rows = aligned
         graph.notes.append(f"{graph.name}: the rows were put in the order of the columns, by name")
     elif numbered not in (rows, list(places)):
         if astray := [name for place, name in enumerate(rows) if places.get(name, place) != place]:

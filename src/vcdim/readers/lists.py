@@ -1,6 +1,5 @@
 """Doubts about a list of sets or edges, where any word could be a name."""
 
-import re
 from array import array
 
 from vcdim.errors import InputError, quoted
@@ -8,12 +7,24 @@ from vcdim.readers.incidence import Incidence, numbering
 from vcdim.readers.text import File, listed
 
 
-def join_spellings(table: Incidence, notes: list[str]) -> None:
-    """2 and 2.0 are one point: programs write whole numbers so in a column that has a gap."""
+def check_names(table: Incidence, notes: list[str]) -> None:
+    """Makes one point of 2 and 2.0, as programs write a column with a gap, and of an accented
+    name in its two encodings."""
+    every = "".join(table.columns)
+    if every.isdecimal():
+        return
+    if "(" in every or "[" in every or "]" in every:
+        for name in table.columns:
+            if name.count("[") != name.count("]") or (name[:1] == "(" and ")" not in name):
+                raise InputError(f"{table.name}: a bracket is out of place in {quoted(name)}")
     places = {name: place for place, name in enumerate(table.columns)}
-    spelled = (re.fullmatch(r"(-?\d+)[.,]0", name) for name in places if name[-1:] == "0")
-    twins = {found[0]: found[1] for found in spelled if found and found[1] in places}
-    if not twins:
+    twins = {name: name[:-2] for name in places if name[-2:] in (".0", ",0")}
+    twins = {name: whole for name, whole in twins.items() if whole.lstrip("-").isdecimal()}
+    if not every.isascii():
+        from unicodedata import normalize
+
+        twins |= {name: one for name in places if (one := normalize("NFC", name)) != name}
+    if not (twins := {name: twin for name, twin in twins.items() if twin in places}):
         return
     notes.append(f"{table.name}: read as one name: {listed([*map(' and '.join, twins.items())])}")
     kept = numbering()

@@ -57,8 +57,9 @@ class File:
         )
         for match in sorted(found, key=lambda match: _ENCODINGS.index(match.encoding)):
             text = str(match)
-            # Without a byte-order mark, only a line end tells UTF-16 from a binary file.
-            if "\0" not in text and (match.encoding not in _UNMARKED or re.search("[\r\n]", text)):
+            # Without a byte-order mark, UTF-16 has its line ends and many a zero byte to show.
+            wide = re.search("[\r\n]", text) and 8 * self.data.count(0) > len(self.data)
+            if "\0" not in text and (wide or match.encoding not in _UNMARKED):
                 if guess := _GUESSED.get(match.encoding):
                     self.notes.append(f"{self.name} is not UTF-8, so it was read as {guess}")
                 return text

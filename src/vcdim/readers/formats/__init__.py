@@ -89,15 +89,16 @@ def choose(file: File, kind: str | None, named: str | None = None) -> str:
     name = shown or named or by_suffix
     if name is None:
         hinted = first(lambda one: file.suffix in one.shared_suffixes)
-        alike = [name for name, one in every.items() if one.resembles and one.resembles(file, kind)]
+        asked = kind or (hinted and every[hinted].gives[0])
+        alike = [key for key, one in every.items() if one.resembles and one.resembles(file, asked)]
         name = next((name for name in alike if name == hinted or every[name].presumed), None)
         name = name or (_PLAIN[kind] if kind else hinted)
         if alike and name not in alike:
             doubt = f"{file.name} has the shape of {' and of '.join(alike)}, with a line of counts"
-            if kind and file.content.strip().count("\n") < _FEW_LINES:
-                file.notes.append(f"{doubt}, but was read as {kind}")
+            if name and file.content.strip().count("\n") < _FEW_LINES:
+                file.notes.append(f"{doubt}, but was read as {name}")
             else:
-                plain = f", or --format {name} if that line is data" if kind else ""
+                plain = f", or --format {name} if that line is data" if name else ""
                 raise InputError(f"{doubt}; name the one that it is with --format{plain}")
     if name is None:
         raise InputError(

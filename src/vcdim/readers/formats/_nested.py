@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from vcdim.errors import InputError, quoted
 from vcdim.readers.formats import Reading
 from vcdim.readers.incidence import Incidence, from_ends, from_members
-from vcdim.readers.lists import join_spellings
+from vcdim.readers.lists import check_names
 from vcdim.readers.matrices import from_rows, is_label
 from vcdim.readers.text import File
 
@@ -41,7 +41,7 @@ def from_lists(
         if empty := next((place for place, row in enumerate(lists, 1) if "" in row), None):
             raise file.error(empty, "a name is empty")
         table = from_members(file.name, lists) if kind == "sets" else _graph(file, lists, names)
-        join_spellings(table, file.notes)
+        check_names(table, file.notes)
     if names and table.kind != "graph":
         table.rows = names
     return table

@@ -15,6 +15,8 @@ def read(file: File, reading: Reading, weights: bool = True) -> Incidence:
     from vcdim.readers.matrices import read_matrix
 
     table = read_matrix(file, weights)
+    if weights and len(table.rows) == len(table.columns) + 1:  # perhaps a header of numbers
+        table = attempt(lambda: read_matrix(file), file) or table
     if len(table.rows) != len(table.columns):
         shape = f"{len(table.rows)} rows and {len(table.columns)} columns"
         raise InputError(f"{file.name} has {shape}; a graph's matrix is square")

@@ -45,7 +45,7 @@ def _rows(file: File) -> list[list[str]]:
     text = re.sub(r"\.\.\.[ \t]*\n|\\\n|(?<=\s)[#%].*", " ", file.content[start:end])
     if text[:1] not in ("[", "{") or not re.fullmatch(_AFTER, file.content[end:]):
         raise file.error(file.line_at(end if text else start), "expected one matrix, in brackets")
-    row = r"[\[{]([^\[\]{}]*+)[\]}]"
+    text, row = text.replace("set()", "{}"), r"[\[{(]([^\[\]{}()]*+)[\]})]"
     if single := re.fullmatch(row, text):
         lines = [line for line in re.split("[;\n]", single[1]) if line.strip()]
     else:
@@ -70,7 +70,7 @@ def _cells(file: File, place: int, line: str) -> list[str]:
 
 
 def _is_nested(file: File) -> bool:
-    return re.match(_BEFORE + r"(?:\[\s*+\[|\{\s*+\{)", file.opening) is not None
+    return re.match(_BEFORE + r"(?:\[\s*+(?:[\[{(]|set\(\))|\{\s*+\{)", file.opening) is not None
 
 
 def _signature(file: File) -> object:
@@ -81,7 +81,7 @@ def _signature(file: File) -> object:
     ):
         return False
     two_rows = rf"\[\s*+{_NUMBER}[^\[\];\n]*?[ ,][^\[\];\n]*+[;\n]\s*+{_NUMBER}"
-    quoted_json = re.match(r'\s*+\[\s*+\[[^"]*+"', file.opening)
+    quoted_json = re.match(r'\s*+\[\s*+[\[{][^"]*+"', file.opening)
     return not quoted_json and (
         _is_nested(file) or re.match(f"{_BEFORE}{two_rows}|{_DISPLAY}", file.opening)
     )

@@ -7,7 +7,7 @@ from itertools import chain
 from vcdim.errors import quoted
 from vcdim.readers.formats import Format, Reading
 from vcdim.readers.incidence import Incidence, from_ends
-from vcdim.readers.lists import doubt_first_line, join_spellings
+from vcdim.readers.lists import check_names, doubt_first_line
 from vcdim.readers.text import File
 
 _END = (
@@ -19,8 +19,7 @@ _DIGITS = dict.fromkeys(b"0123456789")
 
 def read(file: File, reading: Reading) -> Incidence:
     graph = from_ends(file.name, ends(file, reading))
-    if "." in file.content or "," in file.content:
-        join_spellings(graph, file.notes)
+    check_names(graph, file.notes)
     # As SNAP and Gephi say it.
     said = r"(?im)^#\s*directed\b|[,;\t]directed[,;\t\n]"
     if "irected" in file.opening and re.search(said, file.opening):
@@ -106,4 +105,4 @@ def _refuse_other_lists(file: File, rows: list[tuple[int, list[str]]]) -> None:
         raise file.error(rows[0][0], f"{message}, with a label in every cell")
 
 
-FORMAT = Format("", ("graph",), read, suffixes=(".edgelist",), shared_suffixes=(".edges",))
+FORMAT = Format("", ("graph",), read, shared_suffixes=(".edgelist", ".edges"))

@@ -33,6 +33,8 @@ def read(file: File, reading: Reading) -> Incidence:
     )
     sides = {"L": left, "R": right} if structure == "bip" else {"": max(left, right)}
     check_graph(file.name, sum(sides.values()), promised)
+    if counts:  # or they would be noted as an edge that a comment hides
+        file.content = file.content.replace(counts[0].strip(), "%", 1)
     ends = edge_list.ends(file, reading)
     graph = from_ends(file.name, map(add, cycle(sides), ends))
     graph.directed = structure == "asym"

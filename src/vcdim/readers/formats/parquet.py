@@ -20,10 +20,8 @@ def read(file: File, reading: Reading) -> "Table":
     import pyarrow.parquet
 
     try:
-        # Extension types stay off: some are rebuilt by unpickling what the file holds.
-        stored = pyarrow.parquet.ParquetFile(
-            pyarrow.BufferReader(file.data), arrow_extensions_enabled=False
-        )
+        # Before release 21, pyarrow could unpickle a type that a file declares.
+        stored = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(file.data))
         groups = list(map(stored.metadata.row_group, range(stored.num_row_groups)))
         chunks = [group.column(place) for group in groups for place in range(group.num_columns)]
         check_cells(file.name, sum(chunk.num_values for chunk in chunks))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from vcdim.errors import InputError, quoted
 from vcdim.readers.formats import Format, Reading
 from vcdim.readers.incidence import Incidence, from_members
-from vcdim.readers.lists import doubt_first_line, join_spellings
+from vcdim.readers.lists import check_names, doubt_first_line
 from vcdim.readers.text import File, listed
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _HEADING = r"(?i)(sets?|members?|items?|elements?)([ _]?\d+)?"
 _NAMED = r'\s*+([^\s:={},;|"]++)\s*+(?::(?:\s|$|(?=[{\[]))|=\s*(?=[{\[]))(.*)'
-_BRACKETED = r'[\s"]*+(?:\{(.*)\}|\[(.*)\]|∅|set\(\))[\s",;|]*'
+_BRACKETED = r'[\s"]*+(?:\{(.*)\}|\[(.*)\]|∅|(?:set)?\(\)|\(([^()]*,[^()]*)\))[\s",;|]*'
 _EMPTY = "{}"
 
 
@@ -37,7 +37,7 @@ def read(file: File, reading: Reading) -> Incidence:
     table = from_members(file.name, _sets(layout))
     if separator != SPACES:
         _check_spaces(file, table, separator)
-    join_spellings(table, file.notes)
+    check_names(table, file.notes)
     first = set(table.one_columns[: table.one_rows[:100].count(0)])
     if not (names or braced or layout.names):
         doubt_first_line(file, table, first, len(table.rows) - 1, reading.named)
@@ -95,7 +95,7 @@ def _strip_names_and_brackets(file: File) -> list[str]:
     for place in data:
         line = named[place][2] if named else lines[place]
         if match := re.fullmatch(_BRACKETED, line):
-            line = re.sub(r"(?<![^\s,])'([^']*)'(?![^\s,])", r'"\1"', match[1] or match[2] or "")
+            line = re.sub(r"(?<![^\s,])'([^']*)'(?![^\s,])", r'"\1"', "".join(match.groups("")))
         if re.search("[{}]", re.sub('"[^"]*"', "", line)):
             raise file.error(place + 1, "a brace is out of place; write one set per line")
         # A line that starts with # is a comment, but not within brackets or after a name.
@@ -128,7 +128,11 @@ def _check_spaces(file: File, table: Incidence, separator: str) -> None:
     titled &= len(set(words)) < len(words) and table.one_columns.count(0) == 1
     in_quotes = set(re.findall('"([^"\n]*)"', file.content))
     for name in spaced:
-        doubtful = titled or re.fullmatch(r"[\d ]+", name) or names.issuperset(name.split())
+        doubtful = (
+            titled
+            or (separator == "," and re.fullmatch(r"[\d ]+", name))
+            or names.issuperset(name.split())
+        )
         if doubtful and name not in in_quotes:
             raise file.error(
                 file.line_at(max(0, file.content.find(name))),
