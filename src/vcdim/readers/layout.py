@@ -204,6 +204,9 @@ class Layout:
         numbers = not self.shape.prose and all(map(is_numeral, cells[1:] or [""]))
         if (fits and self._texts(cells) == 0 and self._has_values(cells)) or (fits and numbers):
             return False
+        labelled = any(map(self.shape.is_value, following)) or _is_rule(following)
+        if words[-1] == "=" or not (self.shape.prose or labelled):  # MATLAB shows `A =`
+            return True
         if not self.shape.prose and self._lacks_a_name_for_rows(place):
             return False
         comment = type(cells) is Marked
@@ -315,6 +318,8 @@ class Layout:
         cells, *below = (cells for _, cells in self.head[place:])
         if self.shape.ragged or len(cells) != self.width - 1 or type(cells) is Marked:
             return False
+        if self.head[place][0] + 1 in self.blanks and not self.shape.prose:
+            return False
         if not below or len(below[0]) < self.width or self._is_all_text(below[0]):
             return False
         firsts = [cells[0] for cells in below]
@@ -323,4 +328,4 @@ class Layout:
 
 
 def _is_rule(cells: list[str]) -> bool:
-    return not "".join(cells).strip("-=:")
+    return not "".join(cells).strip("-=:_")

@@ -1,5 +1,6 @@
 """Doubts about a list of sets or edges, where any word could be a name."""
 
+import re
 from array import array
 
 from vcdim.errors import InputError, quoted
@@ -18,8 +19,8 @@ def check_names(table: Incidence, notes: list[str]) -> None:
             if name.count("[") != name.count("]") or (name[:1] == "(" and ")" not in name):
                 raise InputError(f"{table.name}: a bracket is out of place in {quoted(name)}")
     places = {name: place for place, name in enumerate(table.columns)}
-    twins = {name: name[:-2] for name in places if name[-2:] in (".0", ",0")}
-    twins = {name: whole for name, whole in twins.items() if whole.lstrip("-").isdecimal()}
+    wholes = (re.fullmatch(r"(-?\d+)[.,]0+", name) for name in places if name[-1:] == "0")
+    twins = {found[0]: found[1] for found in wholes if found}
     if not every.isascii():
         from unicodedata import normalize
 

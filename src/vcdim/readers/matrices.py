@@ -54,12 +54,16 @@ def read_matrix(file: File, weights: bool = False) -> Incidence:
     check_size(file.name, file.rows_past(MOST_LINES), 0)
     labels, separator = _Labels(weights), separator_of(file)
 
-    def rows() -> Iterator[Record]:
-        return map(_unpacked, trimmed(records(file, separator)))
+    def rows(packed: bool = True) -> Iterator[Record]:
+        """Among rows that are not packed, --- is an underline."""
+        for one in trimmed(records(file, separator)):
+            yield _unpacked(one) if packed or any(cell.strip("-") for cell in one[1]) else one
 
-    # `t,f` above 0 and 1 is a header, so only the spellings that the rows use count as labels.
     head = list(islice((row for _, row in rows() if row and type(row) is not Marked), HEAD))
-    cells = set(chain.from_iterable(row[1:] or row for row in head[len(head) // 2 :]))
+    packed = not head or type(head[-1]) is _Packed
+    # `t,f` above 0 and 1 is a header, so only the spellings that the rows use count as labels.
+    later = (row for row in head[len(head) // 2 :] if packed or type(row) is not _Packed)
+    cells = set(chain.from_iterable(row[1:] or row for row in later))
     seen = {cell.lower().translate(MINUSES) for cell in cells}
     words = {word for spelling in _SPELLINGS if seen & spelling.keys() for word in spelling}
 
@@ -68,7 +72,9 @@ def read_matrix(file: File, weights: bool = False) -> Incidence:
         spelled = cell.lower().translate(MINUSES)
         return spelled in words or (labels[cell] is not None and is_numeral(spelled))
 
-    layout = Layout(file, rows(), Shape(is_value))
+    layout = Layout(file, rows(packed), Shape(is_value))
+    if layout.names_line == layout.head[-1][0] and len(layout.head) > 1:  # no header, without rows
+        raise _not_a_label(file, *layout.head[-1], len(layout.head[-1][1]) - 1)
     header = (layout.names_line, layout.names) if layout.names else None
     return from_rows(file, header, layout.rows(), weights)
 
@@ -171,7 +177,7 @@ def _without_rows(file: File, header: Record | None) -> Incidence:
     if header is None:
         return Incidence(file.name, [], [])
     line, names = header
-    if all(map(is_numeral, names)):
+    if all(map(is_numeral, names)) or names[-1].endswith(("]", "}")):
         raise _not_a_label(file, line, names, len(names) - 1)
     file.note(line, "there is a header but no row, so the class is empty")
     check_distinct(file.name, names)

@@ -57,7 +57,8 @@ def separator_of(file: File, decimal: str | None = ".", ragged: bool = False) ->
         return _only_separator(file)
     samples = {mark: _sample(file, mark) if mark in file.content else [] for mark in MARKS}
     samples[SPACES] = _sample(file, SPACES)
-    if all(sum(bool(cell.strip()) for cell in row) < 2 for row in samples["\t"]):
+    tabbed = any(sum(bool(cell.strip()) for cell in row) > 1 for row in samples["\t"])
+    if not tabbed and _agreement(samples[SPACES]):
         samples["\t"] = []  # such tabs only indent
     agreement = {mark: _agreement(rows) for mark, rows in samples.items()}
     most = max(agreement[mark] for mark in MARKS)

@@ -1,6 +1,7 @@
 """What a list of lists stands for, once its brackets are gone."""
 
 from collections import Counter
+from operator import eq
 from typing import TYPE_CHECKING
 
 from vcdim.errors import InputError, quoted
@@ -35,6 +36,15 @@ def from_lists(
             raise InputError(f"{file.name} has an empty list, which is no row of a matrix")
         header = None if labels or not all(map(str.isidentifier, lists[0])) else (1, lists[0])
         table = from_rows(file, header, list(enumerate(lists, 1))[bool(header) :], kind == "graph")
+        if (
+            kind == "graph"
+            and width == 3
+            and not labels
+            and any(map(eq, table.one_rows, table.one_columns))
+        ):
+            raise InputError(
+                f"{file.name} could be a matrix or edges with weights; list bare edges"
+            )
     else:
         if labels and repeats and width > 2:
             raise InputError(f"{file.name} looks like a matrix of labels and not like sets")

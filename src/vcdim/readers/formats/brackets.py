@@ -15,11 +15,14 @@ if TYPE_CHECKING:
     from vcdim.readers.incidence import Incidence
     from vcdim.readers.table import Table
 
-# Comments, an assignment, and a call or a type such as `array(` or `Bool`.
-_BEFORE = r"(?:\s*+[#%].*+)*+\s*+(?:[\w\[\]]++\s*+:?=\s*+)?(?:[\w.]++(?:\((?:\w++,)?\s*+)?)?"
+# A title, comments, an assignment, and a call or a type such as `array(` or `Bool`.
+_TITLE = r"(?:\s*+([A-Za-z][^\[\]{}()=\n]*+)\n)?"
+_BEFORE = (
+    _TITLE + r"(?:\s*+[#%].*+)*+\s*+(?:[\w\[\]]++\s*+:?=\s*+)?(?:[\w.]++(?:\((?:\w++,)?\s*+)?)?"
+)
 _AFTER = r"(?:,\s*+dtype=[\w.]++)?[\s);]*+"
 _DISPLAY = r"\s*+(\d{1,9})×(\d{1,9}) (?:Bit)?(?:Matrix|Array).*:\n"
-_NUMBER = r"[-+]?[\d.]"
+_NUMBER = r"(?:[-+]?[\d.]|true|false)"
 
 
 def read(file: File, reading: Reading) -> "Incidence | Table":
@@ -41,6 +44,8 @@ def read(file: File, reading: Reading) -> "Incidence | Table":
 def _rows(file: File) -> list[list[str]]:
     before = re.match(_BEFORE, file.content)
     start = before.end() if before else 0
+    if before and before[1]:
+        file.note(file.line_at(before.start(1)), f"skipped {quoted(before[1])} as a title")
     end = max(map(file.content.rfind, "]}")) + 1
     text = re.sub(r"\.\.\.[ \t]*\n|\\\n|(?<=\s)[#%].*", " ", file.content[start:end])
     if text[:1] not in ("[", "{") or not re.fullmatch(_AFTER, file.content[end:]):

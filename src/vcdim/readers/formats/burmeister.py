@@ -11,11 +11,11 @@ from vcdim.readers.formats import Format, Reading, _counted
 from vcdim.readers.incidence import Incidence, check_distinct, check_size
 from vcdim.readers.text import File
 
-_START = r"\s*+B[ \t]*+\n(?:.*+\n)?[ \t]*+(\d++)[ \t]*+\n[ \t]*+(\d++)[ \t]*+(?:\n|\Z)"
+_START = r"B[ \t]*+\n(?:.*+\n)?[ \t]*+(\d++)[ \t]*+\n[ \t]*+(\d++)[ \t]*+(?:\n|\Z)"
 
 
 def read(file: File, reading: Reading) -> Incidence:
-    start = re.match(_START, file.content)
+    start = re.match(rf"\s*+{_START}", file.content)
     if not start:
         raise file.error(
             1, "expected the lines B, a name, and the numbers of objects and attributes"
@@ -40,8 +40,8 @@ def read(file: File, reading: Reading) -> Incidence:
 
 def _signature(file: File) -> object:
     """Sets could start so too, but would not end in crosses."""
-    crosses = not file.content[-200:].rstrip().rpartition("\n")[2].strip("Xx. ")
-    return crosses and re.match(_START, file.content)
+    start = "B" in file.opening and re.search(rf"(?m)^{_START}", file.opening)
+    return start and re.search(r"(?m)^[Xx.]++[ \t]*$", file.content[-100_000:])
 
 
 FORMAT = Format("Burmeister", ("matrix", "sets"), read, suffixes=(".cxt",), signature=_signature)

@@ -54,8 +54,12 @@ def _signature(file: File) -> object:
 
 def resembles(file: File, kind: str | None) -> object:
     """Edges without a problem line. As an edge list they would all start at a vertex `e`."""
-    edges = rf"(?:(?:c\b|[#%]).*+\n|\n)*+(?:e{_GAP}\d++{_GAP}\d.*+\n?){{2,}}+.*+"
-    return kind in ("graph", None) and "e" in file.opening and re.fullmatch(edges, file.opening)
+    edges = rf"(?:(?:c\b|[#%]).*+\n|\n)*+(?:(?:e|a{_GAP}\d++){_GAP}\d++{_GAP}\d.*+\n?){{2,}}+.*+"
+    return (
+        kind in ("graph", None)
+        and re.search(r"(?m)^[ea]\b", file.opening)
+        and re.fullmatch(edges, file.opening)
+    )
 
 
 FORMAT = Format(

@@ -13,9 +13,8 @@ from vcdim.readers.incidence import Incidence, from_ends
 from vcdim.readers.text import File
 
 _GAP = _counted.GAP
-_BANNER = (
-    rf'%[ \t,;|"]*(sym|asym|bip)(?:{_GAP}(\w*(?:weighted|positive|signed|dynamic)))?[ \t,;|"]*$'
-)
+_WEIGHTS = r"\w*(?:weighted|positive|signed|dynamic)"
+_BANNER = rf'%[ \t,;|"]*(sym|asym|bip)(?:{_GAP}({_WEIGHTS}).*|[ \t,;|"]*$)'
 
 
 def read(file: File, reading: Reading) -> Incidence:

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from vcdim.readers.table import Table
 
 _MOST_FEATURES = 1_000_000
-_ROW = r"[ \t]*+[-+]?[\d.,]++(?:[ \t]++(?:qid|0|[1-9]\d*+):[^\s:]++)*+[ \t]*+(?:#.*+)?"
+_PAIR = r"(?:qid|0|[1-9]\d*+):[-+\w.]++(?:,\d++(?!:))?+"
+_ROW = rf"[ \t]*+[-+]?[\d.]++(?:[ \t,;]++{_PAIR})*+[ \t]*+(?:#.*+)?"
 
 
 def read(file: File, reading: Reading) -> "Table":
@@ -69,13 +70,14 @@ def _first_broken(lines: list[tuple[int, str]]) -> tuple[int, str]:
 
 
 def resembles(file: File, kind: str | None) -> object:
-    """Times of day have colons too, but always before two digits."""
+    """Times of day have colons too, but seldom after 1, and always before two digits."""
     if ":" not in file.opening:
         return False
     lines = [line for line in file.opening.split("\n") if line.strip()[:1] not in ("", "#")]
     lines = lines[:-1] or [line.rpartition(" ")[0] or line for line in lines]
-    pairs = re.findall(r"\s\d+:(\S+)", "\n".join(lines))
-    times = all(re.fullmatch(r"[0-5]\d", value) for value in pairs)
+    lines = lines[len(lines) > 2 :]  # the first could be a title
+    pairs = re.findall(r"[\s,;](\d+):([^\s,;]+)", "\n".join(lines))
+    times = all(index != "1" and re.fullmatch(r"[0-5]\d", value) for index, value in pairs)
     return not times and all(re.fullmatch(_ROW, line) for line in lines)
 
 

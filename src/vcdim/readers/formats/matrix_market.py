@@ -27,7 +27,7 @@ def read(file: File, reading: Reading) -> Incidence:
         raise InputError(f"{file.name} ends before the matrix's size")
     if len(sizes) != 2 + sparse or not all(size.isdecimal() and len(size) < 30 for size in sizes):
         expected = "expected the numbers of rows and columns" + " and entries" * sparse
-        raise file.error(size_line, expected)
+        raise file.error(size_line, f"{expected}; start a title with %")
     rows, columns, weights = int(sizes[0]), int(sizes[1]), reading.kind == "graph"
     if mirror and rows != columns:
         raise file.error(size_line, "a symmetric matrix must be square")

@@ -39,7 +39,7 @@ def read(file: File, reading: Reading) -> Incidence:
         _check_spaces(file, table, separator)
     check_names(table, file.notes)
     first = set(table.one_columns[: table.one_rows[:100].count(0)])
-    if not (names or braced or layout.names):
+    if not (names or braced):
         doubt_first_line(file, table, first, len(table.rows) - 1, reading.named)
     table.rows = names if len(names) == len(table.rows) else table.rows
     return table
