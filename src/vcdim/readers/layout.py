@@ -89,6 +89,14 @@ class Layout:
                 f"lines {listed(fitting)}; put a name that starts so in double quotes"
             )
 
+    def rows_past(self, most: int) -> int:
+        """Counts the lines from the first row on, if they could be more than `most`."""
+        content = self.file.content
+        if len(content) < 2 * most:
+            return 0
+        above = self.head[min(self._start, len(self.head) - 1)][0] - 1
+        return content.count("\n", 0, -1) + 1 - content.count("\n\n") - above
+
     def skip(self, line: int, cells: list[str], what: str) -> None:
         text = next(filter(None, map(str.strip, cells)))
         self.file.note(line, f"skipped {quoted(text)} as {what}")
@@ -277,14 +285,14 @@ class Layout:
 
     def _is_named_twice(self, name: str) -> bool:
         """Whether another line has this name, or one that differs only by a number at its end."""
-        stem = name.rstrip("0123456789")
-        if is_numeral(name) or not name or self.file.content.count(stem) < 2:
+        stem, text = name.rstrip("0123456789"), self.file.content
+        if not stem or is_numeral(name) or text.count(stem) < 2:
             return False
-        word = re.escape(stem) + r"\d+" * (stem != name)
-        pattern = rf'(?m)^(?![#%]).*?(?<![^\s,;|"]){word}(?![^\s,;|"]).*'
-        lines = (found[0] for found in re.finditer(pattern, self.file.content))
-        first = next(lines, None)
-        return any(line != first for line in lines)
+        word, number = re.escape(stem), r"\d+" * (stem != name)
+        uses = re.finditer(rf'{word}(?<![^\s,;|"]{word}){number}(?![^\s,;|"])', text)
+        starts = [text.rfind("\n", 0, use.start()) + 1 for use in islice(uses, 20 * HEAD)]
+        lines = {text[start : start + 200].partition("\n")[0] for start in starts}
+        return len(starts) == 20 * HEAD or sum(line[:1] not in "#%" for line in lines) > 1
 
     def _texts(self, cells: list[str]) -> int:
         """How many of the cells have text above a column of values."""

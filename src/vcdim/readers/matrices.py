@@ -51,7 +51,6 @@ def is_label(cell: str) -> bool:
 def read_matrix(file: File, weights: bool = False) -> Incidence:
     """Takes a title, a header and row names where the table has them, and notes each."""
     drop_remarks(file)
-    check_size(file.name, file.rows_past(MOST_LINES), 0)
     labels, separator = _Labels(weights), separator_of(file)
 
     def rows(packed: bool = True) -> Iterator[Record]:
@@ -75,6 +74,7 @@ def read_matrix(file: File, weights: bool = False) -> Incidence:
     layout = Layout(file, rows(packed), Shape(is_value))
     if layout.names_line == layout.head[-1][0] and len(layout.head) > 1:  # no header, without rows
         raise _not_a_label(file, *layout.head[-1], len(layout.head[-1][1]) - 1)
+    check_size(file.name, layout.rows_past(MOST_LINES), 0)
     header = (layout.names_line, layout.names) if layout.names else None
     return from_rows(file, header, layout.rows(), weights)
 

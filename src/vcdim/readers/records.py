@@ -105,6 +105,8 @@ def records(file: File, separator: str, prose: bool = False) -> Iterator[Record]
 
 
 def _only_separator(file: File) -> str:
+    if not any(mark in file.content for mark in MARKS):
+        return SPACES
     bare = re.sub(rf"(?m)^{_COMMENT}.*|^[ {MARKS}]++$", "", file.content)
     bare = re.sub(r'"[^"\n]*"', "q", bare)
     found = {mark: bare.find(mark) for mark in MARKS[1:] if mark in bare}

@@ -60,7 +60,7 @@ def fill(
             message = f"the header has {names} names, but the rows have {layout.width} cells"
             raise file.error(layout.names_line, f"{message}; if it is a title, start it with #")
     if not padded:
-        check_cells(file.name, file.rows_past(MOST_CELLS // layout.width) * layout.width)
+        check_cells(file.name, layout.rows_past(MOST_CELLS // layout.width) * layout.width)
     last = _read_rows(table, layout)
     if not table.lines:
         raise InputError(f"{table.name} has a header but no rows")

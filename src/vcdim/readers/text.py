@@ -83,13 +83,6 @@ class File:
         blocks = (block.removesuffix("\n").split("\n") for block in self.blocks())
         return enumerate((line for block in blocks for line in block), 1)
 
-    def rows_past(self, most: int) -> int:
-        """The number of lines that are not empty, if that is past `most`, and otherwise 0."""
-        if len(self.content) < 2 * most:
-            return 0
-        lines = self.content.count("\n") - self.content.count("\n\n")
-        return lines if lines > most + 1 else 0  # a header is no row
-
     def line_at(self, offset: int) -> int:
         return self.content.count("\n", 0, offset) + 1
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from vcdim.errors import InputError, quoted
 from vcdim.readers.formats import Format, Reading
-from vcdim.readers.incidence import Incidence, from_members
+from vcdim.readers.incidence import MOST_LINES, Incidence, check_size, from_members
 from vcdim.readers.lists import check_names, doubt_first_line
 from vcdim.readers.text import File, listed
 
@@ -30,6 +30,7 @@ def read(file: File, reading: Reading) -> Incidence:
     shape = Shape(is_heading=_is_heading, ragged=True)
     header = False if names or braced else None
     layout = Layout(file, trimmed(records(file, separator)), shape, header)
+    check_size(file.name, layout.rows_past(MOST_LINES), 0)
     if layout.names:
         file.note(layout.names_line, "skipped as a header")
     elif not reading.named:
