@@ -74,7 +74,7 @@ class IsingPerceptron(FiniteClass):
         from vcdim.readers.patterns import read_labeling, read_patterns
         from vcdim.results.ising_count import IsingCount
 
-        texts, notes = read_patterns(source, self.inputs)
+        texts, notes = given = read_patterns(source, self.inputs)
         size, asked = len(texts), options.get("weights_for")
         labeling = None if asked is None else read_labeling(asked, size)
         wanted = None if labeling is None else labeling_from_text(labeling)
@@ -98,6 +98,6 @@ class IsingPerceptron(FiniteClass):
             reached=found.reached,
             weights=weights,
             threshold=threshold,
-            **{**self.report(), "notes": tuple(notes)},
+            **{**self.report(), "notes": tuple(notes), "read": given.read},
             **runner.reporter.ending(),
         )
