@@ -131,6 +131,7 @@ def assess(
         method="random split",
         assumptions=_ALWAYS + _FOR_TRAINING * (model_class is not None),
         notes=tuple(data.notes),
+        read=data.read,
         stats={"seconds": round(time.monotonic() - started, 3)},
     )
     if html is not None:

@@ -31,6 +31,7 @@ class Dataset:
     columns: tuple[str, ...] = ()
     categorical: list[int] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    read: str | None = None
 
 
 def from_table(
@@ -78,6 +79,7 @@ def from_table(
         columns=tuple(column.name for column in values),
         categorical=[place for place, column in enumerate(values) if column in texts],
         notes=table.notes,
+        read=table.read,
     )
 
 
