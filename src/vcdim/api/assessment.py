@@ -48,6 +48,7 @@ def assess(
     header: bool | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    format: str | None = None,
 ) -> Assessment:
     """Fits a copy of a classifier to a random part of the rows, and bounds its error on new ones.
 
@@ -82,7 +83,7 @@ def assess(
 
     name, model = estimators.unfitted(estimator, params, seed)
     by_name = isinstance(estimator, str)
-    reading = {"header": header, "decimal": decimal, "sheet": sheet}
+    reading = {"header": header, "decimal": decimal, "sheet": sheet, "format": format}
     data, is_table = _dataset(X, y, target, columns, categorical, reading, by_name)
     if by_name or is_table:
         model = estimators.with_preprocessing(name if by_name else None, model, data)

@@ -32,6 +32,7 @@ from vcdim.cli.table_options import table_options
 @click.option("--seed", default="0", metavar="N", help="For the split and the fit.")
 @click.option("--html", metavar="FILE", help="Write a report there.")
 @table_options
+@click.option("--format", metavar="NAME", help="The table's format, if the file does not show it.")
 @click.option("--categorical", metavar="A,B,...", help="Columns to read as categories.")
 @json_option
 def command(file: str, model: str, as_json: bool, **arguments: Any) -> int:
