@@ -147,7 +147,8 @@ def _note_columns(table: Table, texts: dict[Column, NDArray[Any]], gaps: dict[Co
 def _column_labels(table: Table, column: Column) -> tuple[NDArray[Any], NDArray[np.int64]]:
     cells = column.cells()
     names = {cell: cell for cell in set(cells) if cell.lower() not in numerals.MISSING}
-    if names and all(map(numerals.is_numeral, names)):  # 1, 1.0 and 1,0 are one label
+    numeric = not column.is_categorical and all(map(numerals.is_numeral, names))
+    if names and numeric:  # 1, 1.0 and 1,0 are one label
         numbers = dict(zip(cells, table.numbers(column) or (), strict=True))
         names = {cell: _shortest(numbers[cell]) for cell in names}
     labelled = np.array([cell in names for cell in cells])
