@@ -166,6 +166,8 @@ def _dataset(
             X, y, target = X.iloc[:, np.arange(X.shape[1]) != place], X.iloc[:, place], None
         if target is None:
             data = dataset.from_arrays(X, y)
-            if not by_name or hasattr(X, "nnz") or np.asarray(data.X).dtype.kind in "biuf":
+            typed = any(str(one).startswith(("cat", "Sparse")) for one in getattr(X, "dtypes", ()))
+            plain = by_name and not typed and np.asarray(data.X).dtype.kind in "biuf"
+            if not by_name or hasattr(X, "nnz") or plain:
                 return data, False
     return dataset.from_table(read_table(X, **reading), target, y, columns, categorical), True
