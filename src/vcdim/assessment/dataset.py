@@ -106,14 +106,16 @@ def _array(X: Any) -> NDArray[Any]:
 
 
 def _is_gap(value: object) -> bool:
-    return value is None or (str(value) in ("nan", "<NA>", "NaT") and not isinstance(value, str))
+    if isinstance(value, str):  # scikit-learn turns this text into a gap
+        return value.strip().lstrip("+-").lower() == "nan"
+    return value is None or str(value) in ("nan", "<NA>", "NaT")
 
 
 def _gaps(X: Any) -> int:
     if hasattr(X, "tocsr"):
         return len(set(X.indices[np.isnan(X.data)].tolist()))
     cells = np.asarray(X).reshape(X.shape[0], -1)
-    empty = np.frompyfunc(_is_gap, 1, 1)(cells) if cells.dtype == object else cells != cells
+    empty = np.frompyfunc(_is_gap, 1, 1)(cells) if cells.dtype.kind in "OU" else cells != cells
     return int(empty.astype(bool).any(axis=0).sum())
 
 
