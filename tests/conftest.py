@@ -16,6 +16,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+collect_ignore = ["readers/fuzz.py"]  # a script, which needs atheris
+
 
 @dataclass
 class Ran:

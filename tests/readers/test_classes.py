@@ -85,7 +85,7 @@ def test_a_header_names_the_points(saved, content):
         ("0,1\n#N/A,1\n", "matrix", "line 2: a spreadsheet left #N/A"),
         ("a,a\n0,1\n", "matrix", "two points are named 'a'"),
         ("a,b,c,d\n0,1\n", "matrix", "line 1: this header has 4 names"),
-        (b"\x00\x01\x02\x00\x00\xff", "matrix", "not a text file"),
+        (b"\x7fELF\x02\x00\x00\xff", "matrix", "not a text file"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-9], "matrix", "cut short"),
         ("a,b\nc;d\n", "sets", "line 2: either ','"),
         ("a,b\na b\n", "sets", "line 2: 'a b' could be one member or several"),

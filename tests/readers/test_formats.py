@@ -20,6 +20,7 @@ from readers.writers import members
 import vcdim
 from vcdim.readers import incidence, matrices, read_class, table, tables
 from vcdim.readers.tables import read_table
+from vcdim.readers.text import File
 
 PATH = [{"2"}, {"1", "3"}, {"2"}, set()]  # and an isolated vertex
 MM = "%%MatrixMarket matrix coordinate integer "
@@ -90,7 +91,14 @@ def test_packed_files(saved, pack):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize("name", ["∅a", "Ä", "太郎", "ж–"])
 def test_short_files_keep_their_letters(saved, encoding, name):
-    assert members(saved(f"{name} Ö\nÖ\n".encode(encoding)), "sets") == [{name, "Ö"}, {"Ö"}]
+    assert members(saved(f"Ö {name}\nÖ\n".encode(encoding)), "sets") == [{name, "Ö"}, {"Ö"}]
+
+
+@pytest.mark.parametrize("text", ["∅\na\nb\na b\n", "✓ ✗\n✗\n", "“a” b\nb\n", "°C µg\n°C\n"])
+def test_symbols_are_not_mistaken_for_another_encoding(text):
+    for encoding in ("utf-8", "utf-16", "cp1252"):
+        data = text.encode(encoding, errors="replace")
+        assert File("sets", data).content == data.decode(encoding)
 
 
 @pytest.mark.parametrize(

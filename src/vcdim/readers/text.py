@@ -1,6 +1,7 @@
 """From a path to text, however it was compressed, encoded or broken into lines."""
 
 import io
+import json
 import math
 import os
 import re
@@ -19,8 +20,6 @@ Path = str | os.PathLike[str]
 
 _PACKERS = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", rb"\xfd7zXZ\0": "lzma"}
 _GUESSED = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
-_UNMARKED = ("utf_16_le", "utf_16_be")
-_ENCODINGS = ("utf_8", "utf_32", "utf_16", *_GUESSED, *_UNMARKED)
 _BLOCK = 2**16
 
 
@@ -36,9 +35,19 @@ class File:
     @cached_property
     def content(self) -> str:
         """The text, with every line ending in a plain newline. The bytes are let go."""
-        # ASCII has no encoding to find, and the library's import adds a tenth to a short command.
-        is_ascii = self.data.isascii() and b"\0" not in self.data
-        content = self.data.decode() if is_ascii else self._decoded()
+        from charset_normalizer import from_bytes
+
+        # In order of trust, since the library ranks for prose and takes ∅ for Windows-1252.
+        encodings = [json.detect_encoding(self.data).replace("-", "_"), "utf_8", *_GUESSED]
+        readings = from_bytes(
+            self.data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
+        )
+        reading = min(readings, key=lambda one: encodings.index(one.encoding))
+        content = str(reading)
+        if "\0" in content:
+            raise InputError(f"{self.name} is not a text file, or is UTF-16 that lacks its mark")
+        if guess := _GUESSED.get(reading.encoding):
+            self.notes.append(f"{self.name} is not UTF-8, so it was read as {guess}")
         # Joined files have byte-order marks in the middle, and DOS ends a file with Ctrl-Z.
         content = content.removeprefix("ï»¿").replace("\ufeff", "").rstrip("\x1a")
         if "\r" in content:
@@ -47,23 +56,6 @@ class File:
             raise InputError(f"{self.name} is empty")
         self.data = b""
         return content
-
-    def _decoded(self) -> str:
-        """The library ranks for prose, and takes ∅ for Windows-1252, so the order here decides."""
-        from charset_normalizer import from_bytes
-
-        found = from_bytes(
-            self.data, cp_isolation=[*_ENCODINGS], threshold=math.inf, preemptive_behaviour=False
-        )
-        for match in sorted(found, key=lambda match: _ENCODINGS.index(match.encoding)):
-            text = str(match)
-            # Without a byte-order mark, UTF-16 has its line ends and many a zero byte to show.
-            wide = re.search("[\r\n]", text) and 8 * self.data.count(0) > len(self.data)
-            if "\0" not in text and (wide or match.encoding not in _UNMARKED):
-                if guess := _GUESSED.get(match.encoding):
-                    self.notes.append(f"{self.name} is not UTF-8, so it was read as {guess}")
-                return text
-        raise InputError(f"{self.name} is not a text file, or its encoding is broken")
 
     @cached_property
     def opening(self) -> str:
