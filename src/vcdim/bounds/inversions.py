@@ -15,7 +15,14 @@ from vcdim.bounds.inequality import (
     Needs,
     register,
 )
-from vcdim.bounds.tails import Binomial, Distribution, Hypergeometric, exact_tail, log_tail
+from vcdim.bounds.tails import (
+    Binomial,
+    Distribution,
+    Hypergeometric,
+    exact_tail,
+    guess_chance,
+    log_tail,
+)
 
 _RISK_BITS = 56  # a little more than a float holds
 _MOST_EXACT_DRAWS = 300
@@ -63,16 +70,41 @@ class _Inversion(Inequality):
             return multiplier is not None and multiplier * exact_tail(distribution, errors) <= delta
         return verdict
 
+    def _guesses(self, samples: int, errors: int, delta: Fraction) -> tuple[float, ...]:
+        """Risks close to the answer. Testing them first saves steps, and changes no result."""
+        return ()
+
+    def risk(
+        self,
+        capacity: Capacity | None,
+        samples: int,
+        errors: int,
+        delta: Fraction,
+        bits: int = _RISK_BITS,
+    ) -> Fraction:
+        """The least risk that is ruled out, rounded up to so many significant bits."""
+        if errors == samples:
+            return Fraction(1)
+        steps = self._steps(samples)
+        fails_at, holds_at = 0, steps
+
+        def holds(step: int) -> bool:
+            nonlocal fails_at, holds_at
+            if fails_at < step < holds_at:
+                if self._rules_out(capacity, samples, errors, Fraction(step, steps), delta):
+                    holds_at = step
+                else:
+                    fails_at = step
+            return step >= holds_at
+
+        for guess in self._guesses(samples, errors, delta):
+            holds(floor(Fraction(guess) * steps))
+        return Fraction(bisect(holds, 0, steps, bits), steps)
+
     def gap(
         self, capacity: Capacity | None, samples: int, errors: int, delta: Fraction
     ) -> Fraction:
-        steps = self._steps(samples)
-
-        def holds(step: int) -> bool | None:
-            return self._rules_out(capacity, samples, errors, Fraction(step, steps), delta)
-
-        risk = Fraction(bisect(holds, 0, steps, _RISK_BITS), steps) if errors < samples else 1
-        return risk - Fraction(errors, samples)
+        return self.risk(capacity, samples, errors, delta) - Fraction(errors, samples)
 
     def _log_delta(self, capacity: Capacity | None, samples: int, goal: Goal) -> Ball:
         errors = floor(goal.rate * samples)
@@ -112,6 +144,9 @@ class Holdout(_Inversion):
 
     def _steps(self, samples: int) -> int:
         return 1 << samples.bit_length() + 80
+
+    def _guesses(self, samples: int, errors: int, delta: Fraction) -> tuple[float, ...]:
+        return guess_chance(samples, errors, delta)
 
 
 @register

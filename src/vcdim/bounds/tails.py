@@ -2,9 +2,19 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import comb
+from math import comb, expm1, log1p, sqrt
 
-from vcdim.bounds.balls import Ball, ball, log, log_binomial, log_falling_sum, log_one_minus
+from vcdim.bounds.balls import (
+    Ball,
+    ball,
+    log,
+    log_binomial,
+    log_falling_sum,
+    log_one_minus,
+    working,
+)
+
+_MOST_GUESSED_ERRORS = 10**7  # past that, tails are not summed to the end
 
 
 @dataclass(frozen=True)
@@ -92,3 +102,30 @@ def exact_tail(distribution: Distribution, errors: int) -> Fraction:
     """P(at most `errors`), for few draws."""
     least, most = distribution.support()
     return sum(map(distribution.mass, range(least, min(errors, most) + 1)), Fraction(0))
+
+
+def guess_chance(draws: int, errors: int, tail: Fraction) -> tuple[float, ...]:
+    """Two chances close to the one at which P(at most `errors`) is `tail`. Nothing is proven.
+
+    Newton's method in ln(1 - chance), in which the logarithm of the tail is concave.
+    """
+    if draws > 2**50 or errors > _MOST_GUESSED_ERRORS or 2 * tail > 1:
+        return ()
+    right = draws - errors
+    with working(draws):
+        nats = -float(log(tail))
+        chernoff = (errors + sqrt(2 * errors * nats) + 2 * nats) / draws
+        union = -(nats + float(log_binomial(draws, errors))) / right
+        log_right = max(union, log1p(-chernoff)) if chernoff < 1 else union
+        for _ in range(20):
+            if not 0 < (chance := -expm1(log_right)) < 1:
+                break
+            distribution = Binomial(draws, Fraction(chance))
+            found = log_tail(distribution, errors)
+            slope = right * float((distribution.log_mass(errors) - found).mid().exp())
+            doubt = max(2 * float(found.rad()) / slope, -log_right * 2**-46)
+            step = (float(found) + nats) / slope
+            log_right -= step
+            if abs(step) < doubt:
+                return -expm1(log_right + doubt), -expm1(log_right - doubt)
+    return ()
