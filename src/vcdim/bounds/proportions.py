@@ -1,0 +1,92 @@
+"""Bounds on a proportion, from independent rows or from independent groups. See docs/certify.md."""
+
+import math
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from vcdim.bounds.balls import Ball, ball, float_above, is_negative, log
+from vcdim.bounds.crossing import bisect
+from vcdim.bounds.inversions import Holdout
+
+GROUP_SOURCE = "Hoeffding (1963), Theorem 1, for the mean of the groups' own rates"
+
+_RISK_BITS, _INTERVAL_BITS = 56, 30
+_STEPS = 1 << 120
+
+
+class Counted(NamedTuple):
+    """`count` of `rows` independent rows, which is binomial."""
+
+    count: int  # type: ignore[assignment]
+    rows: int
+
+    def complement(self) -> "Counted":
+        return Counted(self.rows - self.count, self.rows)
+
+    def upper(self, delta: Fraction, bits: int) -> Fraction:
+        return Holdout().risk(None, self.rows, self.count, delta, bits)
+
+
+class Averaged(NamedTuple):
+    """The mean of the rates of independent `groups`, known to lie between `low` and `high`."""
+
+    low: Fraction
+    high: Fraction
+    groups: int
+
+    @classmethod
+    def around(cls, mean: float, groups: int) -> "Averaged":
+        """From the float nearest to the mean, whose exact denominator can be too long to store."""
+        ends = (Fraction(math.nextafter(mean, end)) for end in (0, 1))
+        return cls(*ends, groups=groups) if 0 < mean < 1 else cls(*[Fraction(mean)] * 2, groups)
+
+    def complement(self) -> "Averaged":
+        return Averaged(1 - self.high, 1 - self.low, self.groups)
+
+    def upper(self, delta: Fraction, bits: int) -> Fraction:
+        """The largest q with kl(mean‖q) ≤ ln(1/δ)/groups."""
+        if self.high == 1 or not self.groups:
+            return Fraction(1)
+
+        def too_far(step: int) -> bool | None:
+            rate = Fraction(step, _STEPS)
+            return rate > self.high and is_negative(
+                lambda: -log(delta) - self.groups * kl(self.high, rate), self.groups
+            )
+
+        return Fraction(bisect(too_far, 0, _STEPS, bits), _STEPS)
+
+
+Proportion = Counted | Averaged
+
+
+def kl(observed: Fraction, true: Fraction) -> Ball:
+    """The relative entropy of two coins. `true` is strictly between 0 and 1."""
+    sides = (observed, true), (1 - observed, 1 - true)
+    return sum((ball(p) * log(p / q) for p, q in sides if p), ball(0))
+
+
+def at_most(proportion: Proportion, delta: Fraction) -> float:
+    """An upper bound that fails with probability at most δ."""
+    return _rounded_up(_upper(proportion, delta, _RISK_BITS))
+
+
+def between(proportion: Proportion, delta: Fraction) -> tuple[float, float]:
+    """An interval that misses with probability at most δ/2 on each side."""
+    above, rest = (
+        _upper(side, delta / 2, _INTERVAL_BITS) for side in (proportion, proportion.complement())
+    )
+    return 0.0 - _rounded_up(rest - 1), _rounded_up(above)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _upper(proportion: Proportion, delta: Fraction, bits: int) -> Fraction:
+    """Remembered, since rates repeat: with two labels, each recall is another rate's complement."""
+    return proportion.upper(delta, bits)
+
+
+def _rounded_up(number: Fraction) -> float:
+    rounded = float_above(number)
+    assert rounded is not None
+    return rounded
