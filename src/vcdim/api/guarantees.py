@@ -40,6 +40,7 @@ def sample_size(
     delta: object = None,
     *,
     error_rate: object = None,
+    power: object = None,
     bound: str | None = None,
     as_published: bool = False,
     plot: Path | None = None,
@@ -60,6 +61,9 @@ def sample_size(
     needs no class, and sizes a test set. `as_published` follows de Mello et al. to the letter,
     which guarantees nothing. `plot` is a PNG, SVG or PDF file to draw to.
 
+    With a `power`, R is the classifier's true error rate, and a test set of this size or any larger
+    one certifies R + ε with that probability.
+
     A finite class is known by its size. Given a `time_limit`, its dimension is searched for too,
     with the options of `vc_dimension`.
 
@@ -67,19 +71,28 @@ def sample_size(
     1026778
     >>> sample_size(epsilon="1%", delta="5%", bound="holdout").samples
     299
+    >>> sample_size(None, "2%", "5%", bound="holdout", error_rate="8%", power="90%").samples
+    1845
     """
     if epsilon is None or delta is None:
         raise InputError("a sample size needs both epsilon and delta")
     rate = probability(0 if error_rate is None else error_rate, "the error rate", zero=True)
     goal, failure = Goal(probability(epsilon, "epsilon"), rate), probability(delta, "delta")
     inequality = _inequality(bound, as_published)
+    if power is not None and inequality is not INEQUALITIES["holdout"]:
+        raise InputError("a power is for a test set, so it needs the bound holdout")
     _check_plot(plot)
     search, remarks = _search(time_limit, progress, search_options)
     reading: dict[str, Any] = {"points": points, "format": format, "neighborhoods": neighborhoods}
     reading |= {"directed": directed, "graph": graph}
     family = None if hypothesis_class is None else registry.resolve(hypothesis_class, **reading)
     subject, notes = _subject(family, inequality, as_published, search)
-    result = answers.sample_size(subject, goal, failure, inequality)
+    if power is None:
+        result = answers.sample_size(subject, goal, failure, inequality)
+    else:
+        result = answers.powered_size(goal, failure, probability(power, "the power"))
+        if error_rate is None:
+            notes += ("no error rate was given, so the power is for a classifier that never errs",)
     if rate and result.question == TWO_SIDED:
         notes += ("a two-sided gap holds at any error rate; a one-sided bound would use the rate",)
     published = None

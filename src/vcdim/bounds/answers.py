@@ -13,7 +13,7 @@ from vcdim.bounds.balls import EXTRA_BITS, exp_above, float_above, log, upper_en
 from vcdim.bounds.inequality import MOST_SAMPLE_DIGITS, TWO_SIDED, Capacity, Goal, Inequality, Needs
 from vcdim.bounds.sized import SizeAndDimension
 from vcdim.errors import InputError
-from vcdim.results.guarantees import RiskBound, SampleSize, Solution
+from vcdim.results.guarantees import PoweredSampleSize, RiskBound, SampleSize, Solution
 
 INDEPENDENT = "the samples are independent, and drawn like the points met later"
 FIXED = "the class was fixed before the samples were seen"
@@ -68,11 +68,27 @@ def sample_size(
         samples=samples,
         one_fewer_fails=bool(samples and best.suffices(subject, samples - 1, goal, delta) is False),
         alternatives=tuple(Solution(one.name, found) for one, found in solved[1:] if not reason),
-        epsilon=nearest_float(goal.epsilon),
-        delta=nearest_float(delta),
-        error_rate=nearest_float(goal.rate),
-        given=_given(epsilon=goal.epsilon, delta=delta, error_rate=goal.rate),
+        **_goal_fields(goal, delta),
         **_shared(subject, best, reason, used),
+    )
+
+
+def powered_size(goal: Goal, delta: Fraction, power: Fraction) -> PoweredSampleSize:
+    """The size from which a test set certifies the goal with probability `power`."""
+    from vcdim.bounds.power import Trial
+
+    holdout = choosing.INEQUALITIES["holdout"]
+    _check_goal(holdout, goal)
+    trial = Trial(goal, delta)
+    samples, one_fewer_fails = trial.samples(power)
+    return PoweredSampleSize(
+        samples=samples,
+        one_fewer_fails=one_fewer_fails,
+        most_errors=trial.most_errors(samples),
+        power=nearest_float(power),
+        alternatives=(),
+        **_goal_fields(goal, delta, power),
+        **_shared(None, holdout, None, []),
     )
 
 
@@ -157,6 +173,15 @@ def _candidates(subject: Subject, errors: int | None) -> list[Inequality]:
 def _check_goal(inequality: Inequality, goal: Goal) -> None:
     if inequality.question != TWO_SIDED and goal.rate + goal.epsilon >= 1:
         raise InputError("the error rate plus epsilon must be below 1: no risk is higher than that")
+
+
+def _goal_fields(goal: Goal, delta: Fraction, power: Fraction | None = None) -> dict[str, Any]:
+    return {
+        "epsilon": nearest_float(goal.epsilon),
+        "delta": nearest_float(delta),
+        "error_rate": nearest_float(goal.rate),
+        "given": _given(epsilon=goal.epsilon, delta=delta, error_rate=goal.rate, power=power),
+    }
 
 
 def _given(**numbers: Fraction | int | None) -> dict[str, str]:

@@ -1,9 +1,9 @@
 """Bounds on a proportion, from independent rows or from independent groups. See docs/certify.md."""
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
 
 from vcdim.bounds.balls import Ball, ball, float_above, is_negative, log
 from vcdim.bounds.crossing import bisect
@@ -15,10 +15,11 @@ _RISK_BITS, _INTERVAL_BITS = 56, 30
 _STEPS = 1 << 120
 
 
-class Counted(NamedTuple):
+@dataclass(frozen=True)
+class Counted:
     """`count` of `rows` independent rows, which is binomial."""
 
-    count: int  # type: ignore[assignment]
+    count: int
     rows: int
 
     def complement(self) -> "Counted":
@@ -28,7 +29,8 @@ class Counted(NamedTuple):
         return Holdout().risk(None, self.rows, self.count, delta, bits)
 
 
-class Averaged(NamedTuple):
+@dataclass(frozen=True)
+class Averaged:
     """The mean of the rates of independent `groups`, known to lie between `low` and `high`."""
 
     low: Fraction
@@ -38,8 +40,9 @@ class Averaged(NamedTuple):
     @classmethod
     def around(cls, mean: float, groups: int) -> "Averaged":
         """From the float nearest to the mean, whose exact denominator can be too long to store."""
-        ends = (Fraction(math.nextafter(mean, end)) for end in (0, 1))
-        return cls(*ends, groups=groups) if 0 < mean < 1 else cls(*[Fraction(mean)] * 2, groups)
+        if mean in (0, 1):
+            return cls(Fraction(mean), Fraction(mean), groups)
+        return cls(Fraction(math.nextafter(mean, 0)), Fraction(math.nextafter(mean, 1)), groups)
 
     def complement(self) -> "Averaged":
         return Averaged(1 - self.high, 1 - self.low, self.groups)
@@ -80,7 +83,7 @@ def between(proportion: Proportion, delta: Fraction) -> tuple[float, float]:
     return 0.0 - _rounded_up(rest - 1), _rounded_up(above)
 
 
-@lru_cache(maxsize=4096, typed=True)
+@lru_cache(maxsize=4096)
 def _upper(proportion: Proportion, delta: Fraction, bits: int) -> Fraction:
     """Remembered, since rates repeat: with two labels, each recall is another rate's complement."""
     return proportion.upper(delta, bits)

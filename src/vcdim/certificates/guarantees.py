@@ -5,7 +5,7 @@ from fractions import Fraction
 from vcdim.arguments import choice, probability
 from vcdim.bounds.answers import Subject, nearest_float
 from vcdim.bounds.choosing import INEQUALITIES
-from vcdim.bounds.inequality import MOST_SAMPLES, Inequality, Needs
+from vcdim.bounds.inequality import MOST_SAMPLES, TWO_SIDED, Goal, Inequality, Needs
 from vcdim.bounds.sized import SizeAndDimension
 from vcdim.certificates import classes
 from vcdim.certificates.claims import Given, Proof, refuse_file
@@ -41,6 +41,13 @@ def exact_input(saved: Saved, key: str, zero: bool = False) -> Fraction:
     if saved.keys.get(key) != nearest_float(number):
         raise Refuted(f"'{key}' differs from its exact value in 'given'")
     return number
+
+
+def read_goal(saved: Saved, inequality: Inequality) -> Goal:
+    goal = Goal(exact_input(saved, "epsilon"), exact_input(saved, "error_rate", zero=True))
+    if inequality.question != TWO_SIDED and goal.rate + goal.epsilon >= 1:
+        raise Refuted("the error rate plus epsilon is not below 1")
+    return goal
 
 
 def paper_formulas(saved: Saved) -> Subject:

@@ -12,6 +12,11 @@ from vcdim.cli.output import progress_line, show
 @click.option(
     "--error-rate", metavar="R", help="One-sided bounds: the rate observed; 0 by default."
 )
+@click.option(
+    "--power",
+    metavar="P",
+    help="With holdout: the chance that the test succeeds, if R is the true error rate.",
+)
 @guarantee_options
 def command(as_json: bool, **arguments: Any) -> int:
     """How many samples suffice to trust the training error.

@@ -12,10 +12,11 @@ from vcdim.bounds.answers import Subject
 from vcdim.bounds.balls import log, upper_end, working
 from vcdim.bounds.choosing import INEQUALITIES, two_sided
 from vcdim.bounds.inequality import TWO_SIDED, Goal, Inequality, Needs
+from vcdim.bounds.power import Trial
 from vcdim.plots import new_figure, save_figure
 from vcdim.plots.scales import label_powers, log10, plain, short, spread
 from vcdim.results.base import rounded_up
-from vcdim.results.guarantees import RiskBound, SampleSize
+from vcdim.results.guarantees import PoweredSampleSize, RiskBound, SampleSize
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,6 +30,8 @@ def draw_sample_size(subject: Subject | None, result: SampleSize, path: Path) ->
     rate, epsilon, delta = (
         Fraction(result.given[key]) for key in ("error_rate", "epsilon", "delta")
     )
+    if isinstance(result, PoweredSampleSize):
+        return _draw_power(Trial(Goal(epsilon, rate), delta), result, path)
     rate *= result.question != TWO_SIDED
     solved = {name: n for name, n in ((result.bound, result.samples), *result.alternatives) if n}
     figure = new_figure(11 if len(solved) > 1 else 8)
@@ -46,6 +49,27 @@ def draw_sample_size(subject: Subject | None, result: SampleSize, path: Path) ->
         axes.axhline(log10(rate + epsilon), color="black", linestyle=":", label="the target")
         _mark(axes, result.samples, log10(rate + epsilon), f"n = {short(result.samples)}")
         _finish(axes, _risk_label(result, rate))
+    return save_figure(figure, path)
+
+
+def _draw_power(trial: Trial, result: PoweredSampleSize, path: Path) -> None:
+    assert result.samples
+    last = 2 * result.samples
+    counts = sorted({result.samples, *range(1, last + 1, 1 + last // 600)})
+    powers = [trial.power(count) for count in counts]
+    figure = new_figure(8)
+    figure.suptitle(
+        f"A test set that is to certify {result.error_rate:g} + {result.epsilon:g}\n"
+        f"at a true error rate of {result.error_rate:g}, δ = {result.delta:g}"
+    )
+    axes = figure.subplots()
+    axes.plot(counts, powers, linewidth=1.1, label="holdout")
+    axes.axhline(result.power, color="black", linestyle=":", label="the target")
+    here = powers[counts.index(result.samples)]
+    axes.plot(result.samples, here, "o", color="black", label=f"n = {short(result.samples)}")
+    axes.set(xlabel="samples n", ylabel="chance of success", ylim=(0, 1.02))
+    axes.grid(alpha=0.3)
+    axes.legend(loc="lower right", frameon=False)
     save_figure(figure, path)
 
 

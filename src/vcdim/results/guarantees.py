@@ -113,6 +113,33 @@ class SampleSize(_Guarantee):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
+class PoweredSampleSize(SampleSize):
+    """A size from which a test set is likely to certify the risk that is aimed at."""
+
+    kind: str = "power"
+
+    power: float
+    most_errors: int
+    """The most errors with which a test set of `samples` rows still does."""
+
+    def _answer(self) -> dict[str, Any]:
+        return {**super()._answer(), "power": self.power, "most_errors": self.most_errors}
+
+    def _lines(self) -> list[str]:
+        rate, epsilon = self.given["error_rate"], self.given["epsilon"]
+        fewer = "One fewer falls short" if self.one_fewer_fails else "Fewer may do"
+        return [
+            f"Samples for {self._subject}: {self.samples:,} (sufficient, as is any larger number)",
+            f"If its risk is at most {rate}, then with probability at least {self.given['power']} "
+            f"the test certifies a risk of at most {rate} + {epsilon}, at δ = "
+            f"{self.given['delta']}. {fewer}.",
+            f"At this size, that takes at most {self.most_errors:,} "
+            f"error{'s' * (self.most_errors != 1)}.",
+            self._source(),
+        ]
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class RiskBound(_Guarantee):
     """Upper bounds on the `risk` and `gap` for a given δ, or on `delta` for a given ε.
 

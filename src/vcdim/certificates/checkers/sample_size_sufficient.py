@@ -10,6 +10,7 @@ from vcdim.certificates.guarantees import (
     describe,
     exact_input,
     paper_formulas,
+    read_goal,
     read_inequality,
     read_subject,
     sample_count,
@@ -22,10 +23,7 @@ from vcdim.families.custom import GrowthClass
 def check(saved: Saved, given: Given) -> Proof:
     inequality = read_inequality(saved)
     subject, proof = read_subject(saved, given, inequality)
-    goal = Goal(exact_input(saved, "epsilon"), exact_input(saved, "error_rate", zero=True))
-    delta = exact_input(saved, "delta")
-    if inequality.question != TWO_SIDED and goal.rate + goal.epsilon >= 1:
-        raise Refuted("the error rate plus epsilon is not below 1")
+    goal, delta = read_goal(saved, inequality), exact_input(saved, "delta")
 
     def solved(part: Saved, key: str, one: Inequality, asked: Subject | None) -> int | None:
         samples = sample_count(part, key) if part.has(key) else None

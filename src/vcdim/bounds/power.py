@@ -1,0 +1,126 @@
+"""How large a test set must be to have a good chance of certifying a risk. See docs/bounds.md."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil, floor, isqrt, sqrt
+from statistics import NormalDist
+
+from vcdim.bounds.balls import is_negative, log, upper_end, working
+from vcdim.bounds.crossing import bisect
+from vcdim.bounds.inequality import Goal
+from vcdim.bounds.proportions import kl
+from vcdim.bounds.tails import Binomial, exact_tail, log_tail
+from vcdim.errors import InputError
+
+_MOST_SAMPLES = 10**12
+_MOST_ERRORS = 10**6
+_MOST_STEPS = 2000
+_MOST_EXACT_DRAWS = 300
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A classifier whose risk is at most `goal.rate` is to be certified at `goal.rate + ε`."""
+
+    goal: Goal
+    delta: Fraction
+
+    def certifies(self, samples: int, errors: int) -> bool:
+        """Whether `holdout` is proven to give the risk that is aimed at."""
+        aim = self.goal.rate + self.goal.epsilon
+        return errors < samples and _against(Binomial(samples, aim), errors, self.delta) in (-1, 0)
+
+    def most_errors(self, samples: int) -> int:
+        """The most errors that still certify. -1 if even none would not."""
+        guess = _quantile(samples, self.goal.rate + self.goal.epsilon, self.delta)
+        return _least(lambda errors: not self.certifies(samples, errors), guess) - 1
+
+    def power(self, samples: int) -> float:
+        """The chance of so few errors, to the nearest float."""
+        if (errors := self.most_errors(samples)) < 0 or not self.goal.rate:
+            return float(errors >= 0)
+        with working(samples):
+            return float(log_tail(Binomial(samples, self.goal.rate), errors).mid().exp())
+
+    def samples(self, power: Fraction) -> tuple[int, bool]:
+        """A size from which every size has this power, and whether one fewer is proven not to.
+
+        The power is a sawtooth, so sizes are walked down from where Chernoff's bound takes over.
+        """
+        rate = self.goal.rate
+        unproven = self._horizon(power) - 1
+        if not rate:
+            return self._fewest_samples(0, unproven), True
+        for _ in range(_MOST_STEPS):
+            errors = self._likely_errors(unproven, power)
+            # Each size from here to `unproven` allows these errors, and is likely to keep to them.
+            enough = self._fewest_samples(errors, unproven)
+            if enough > unproven:
+                return unproven + 1, True
+            unproven = enough - 1
+        return unproven + 1, False
+
+    def _likely_errors(self, samples: int, power: Fraction) -> int:
+        errors_made = Binomial(samples, self.goal.rate)
+        guess = _quantile(samples, self.goal.rate, power)
+        return _least(lambda errors: _against(errors_made, errors, power) in (0, 1), guess)
+
+    def _fewest_samples(self, errors: int, near: int) -> int:
+        aim = self.goal.rate + self.goal.epsilon
+        for _ in range(4):
+            near = max(1, near + round((errors + 0.5 - _quantile(near, aim, self.delta)) / aim))
+        return _least(lambda samples: self.certifies(samples, errors), near)
+
+    def _horizon(self, power: Fraction) -> int:
+        """From this size on, an error rate between the two risks both certifies and is likely."""
+        rate, aim = self.goal.rate, self.goal.rate + self.goal.epsilon
+
+        def sizes(part: int) -> tuple[Fraction, Fraction]:
+            between = rate + self.goal.epsilon * Fraction(part, 1024)
+            with working(0, 2 * self.goal.accuracy + rate.denominator.bit_length()):
+                certain = upper_end(-log(self.delta) / kl(between, aim))
+                likely = upper_end(-log(1 - power) / kl(between, rate)) if rate else Fraction(0)
+            return certain, likely
+
+        size = _MOST_SAMPLES + 1
+        if self.goal.epsilon * _MOST_SAMPLES > 1:
+            part = bisect(lambda part: Fraction.__gt__(*sizes(part)), 0, 1023)
+            size = ceil(max(sizes(part)))
+        if size > _MOST_SAMPLES or size * rate > _MOST_ERRORS:
+            raise InputError(
+                f"epsilon is too small for a power: the test sets to compare would pass the limit "
+                f"of {_MOST_SAMPLES:,} samples or {_MOST_ERRORS:,} errors"
+            )
+        return size
+
+
+def _against(errors_made: Binomial, errors: int, level: Fraction) -> int | None:
+    """The sign of P(at most `errors`) - `level`. None if the arithmetic cannot tell."""
+    accuracy = max(32, isqrt(errors) // 5)  # so that the tail is summed over three deviations
+    below = is_negative(
+        lambda: log_tail(errors_made, errors) - log(level), errors_made.draws, accuracy
+    )
+    if below is None and errors_made.draws <= _MOST_EXACT_DRAWS:
+        tail = exact_tail(errors_made, errors)
+        return (tail > level) - (tail < level)
+    return None if below is None else -1 if below else 1
+
+
+def _quantile(samples: int, chance: Fraction, level: Fraction) -> float:
+    """Roughly the errors at which the lower tail reaches `level` (Cornish and Fisher)."""
+    z = NormalDist().inv_cdf(min(max(float(level), 1e-300), 1 - 1e-16))
+    mean, rest = samples * float(chance), float(1 - chance)
+    return mean + z * sqrt(mean * rest) + (z * z - 1) * (2 * rest - 1) / 6
+
+
+def _least(holds: Callable[[int], bool], guess: float) -> int:
+    """The least number from 0 that holds, for a condition that stays true. A good guess is fast."""
+    start, stride = max(0, floor(guess)), 1
+    if holds(start):
+        while start >= stride and holds(start - stride):
+            start, stride = start - stride, 2 * stride
+        return bisect(holds, max(-1, start - stride), start)
+    while not holds(start + stride):
+        start, stride = start + stride, 2 * stride
+    return bisect(holds, start, start + stride)
