@@ -1,0 +1,83 @@
+"""A confusion matrix, and the rates that follow from it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from vcdim.errors import quoted
+from vcdim.results.grids import Grid, percent
+
+ERROR = "error"
+OF_A_LABEL = ("recall", "precision", "false-positive-rate")
+
+_MOST_PARTS, _MOST_LABELS, _WIDEST_MATRIX = 20, 50, 12
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The rows that have one label and got another, or the same. Empty cells are left out."""
+
+    part: str | None
+    truth: str
+    predicted: str
+    rows: int
+
+
+@dataclass(frozen=True)
+class Rate:
+    """`count` of `rows`. The rate on new rows lies between `lower` and `upper`."""
+
+    name: str
+    label: str | None
+    part: str | None
+    lower: float
+    upper: float
+    estimate: float | None
+    """The rate that was seen. With groups, it is the mean of their own rates."""
+    count: int
+    rows: int
+    groups: int | None
+    """How many groups have any of the `rows`."""
+
+    def _text(self) -> str:
+        if self.estimate is None:
+            return "no rows"
+        return f"{self.estimate:.1%} ({percent(self.lower, up=False)} to {percent(self.upper)})"
+
+
+def rate_grids(
+    confusion: Sequence[Cell], rates: Sequence[Rate], by: str | None, counted: str
+) -> Iterator[Grid]:
+    """For all the `counted` rows, and then for each part. Long lists are cut short."""
+    found = {(rate.name, rate.label, rate.part): rate for rate in rates}
+    parts = list(dict.fromkeys(rate.part for rate in rates))
+    labels = list(dict.fromkeys(rate.label for rate in rates if rate.label is not None))
+    for part in parts[: 1 + _MOST_PARTS]:
+        scope = counted if part is None else f"{counted} where {quoted(by)} is {quoted(part)}"
+        if len(labels) <= _WIDEST_MATRIX:
+            cells = [cell for cell in confusion if part in (None, cell.part)]
+            yield _matrix(f"Confusion matrix of the {scope}", labels, cells)
+        yield Grid(
+            f"Rates on the {scope}; error {found[ERROR, None, part]._text()}",
+            ("label", *(name.replace("e-rate", "e rate") for name in OF_A_LABEL)),
+            [
+                (label, *(found[name, label, part]._text() for name in OF_A_LABEL))
+                for label in labels[:_MOST_LABELS]
+            ],
+        )
+
+
+def all_shown(labels: int, parts: int) -> bool:
+    return labels <= _WIDEST_MATRIX and parts <= _MOST_PARTS
+
+
+def _matrix(caption: str, labels: list[str], cells: list[Cell]) -> Grid:
+    rows: Counter[tuple[str, str]] = Counter()
+    for cell in cells:
+        rows[cell.truth, cell.predicted] += cell.rows
+    predicted = list(dict.fromkeys([*labels, *(cell.predicted for cell in cells)]))
+    return Grid(
+        caption,
+        ("true \\ predicted", *predicted),
+        [(truth, *(f"{rows[truth, other]:,}" for other in predicted)) for truth in labels],
+    )
