@@ -1,6 +1,7 @@
 """Turns columns of text into features."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -10,19 +11,16 @@ from sklearn.base import BaseEstimator, TransformerMixin
 MOST_CATEGORIES = 50  # to a column
 
 
-class CommonCategories(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """A 0/1 feature for each of a column's commonest categories.
+def common_categories(cells: Iterable[str]) -> list[str]:
+    """One that occurs only once is left out, so a column of names or IDs costs nothing."""
+    return sorted(name for name, rows in Counter(cells).most_common(MOST_CATEGORIES) if rows > 1)
 
-    One that occurs only once gets none, so a column of names or IDs costs nothing.
-    """
+
+class CommonCategories(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A 0/1 feature for each of a column's commonest categories."""
 
     def fit(self, X: Any, y: object = None) -> Self:
-        self.categories_: list[list[str]] = [
-            sorted(
-                name for name, rows in Counter[str](cells).most_common(MOST_CATEGORIES) if rows > 1
-            )
-            for cells in np.asarray(X).T
-        ]
+        self.categories_ = [common_categories(cells) for cells in np.asarray(X).T]
         return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:

@@ -1,0 +1,1 @@
+"""Rules so short that their training errors certify them. See docs/short-models.md."""

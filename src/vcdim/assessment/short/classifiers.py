@@ -1,0 +1,184 @@
+"""The short rules as scikit-learn classifiers."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from vcdim.arguments import probability, whole_number
+from vcdim.assessment.short import design, trees, weights
+from vcdim.assessment.short.design import Cells
+from vcdim.assessment.short.objective import Objective, nats
+from vcdim.bounds.priors import prior
+from vcdim.bounds.proportions import Counted, at_most
+from vcdim.errors import InputError
+from vcdim.results.rules import rule_in_words
+
+_MOST_SEARCHED_ROWS, _MOST_SEARCHED_CELLS = 50_000, 10_000_000
+_ANY_CELLS = {"dtype": None, "ensure_all_finite": False, "accept_sparse": "csr"}
+
+
+class ShortRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """After `fit`, the risk is at most `risk_` except with probability `delta`, and `rule_` holds
+    the rule. That needs independent rows, which no earlier step has learned from."""
+
+    kind: ClassVar[str]
+
+    def __init__(self, delta: object = 0.05, random_state: int | None = None) -> None:
+        self.delta = delta
+        self.random_state = random_state
+
+    def design_rows(self, rows: int) -> NDArray[np.bool_]:
+        """Marks the rows that `fit` uses to fix scales and categories, and does not count."""
+        return design.design_rows(rows, whole_number(self.random_state or 0, "random_state"))
+
+    def fit(self, X: Any, y: Any) -> Self:
+        delta = probability(self.delta, "delta")
+        X, y = validate_data(self, X, y, **_ANY_CELLS)
+        check_classification_targets(y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        if (count := len(self.classes_)) != 2:
+            raise InputError(
+                f"Only binary classification is supported. {self.kind} needs two labels, "
+                f"and got {count} class{'es' * (count > 1)}"
+            )
+        designing = self.design_rows(len(y))
+        counted = np.flatnonzero(~designing)
+        most = min(_MOST_SEARCHED_ROWS, max(1000, _MOST_SEARCHED_CELLS // X.shape[1]))
+        searched = np.random.default_rng(0).permutation(counted)[:most]
+        objective = Objective(len(counted), nats(delta))
+        self._learn(_columns(X[designing]), _columns(X[searched]), labels[searched] == 1, objective)
+
+        errors = int(np.count_nonzero(self._decide(_columns(X[counted])) != labels[counted]))
+        numbered = [f"x{place}" for place in range(X.shape[1])]
+        self.rule_ = self.describe(list(getattr(self, "feature_names_in_", numbered)))
+        self.risk_ = at_most(Counted(errors, len(counted)), delta * prior(self.rule_))
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        check_is_fitted(self)
+        columns = _columns(validate_data(self, X, reset=False, **_ANY_CELLS))
+        return np.asarray(self.classes_[self._decide(columns).astype(int)])
+
+    def describe(self, names: Sequence[str]) -> dict[str, Any]:
+        """The rule with these names for the columns, in numbers and as lines of `text`."""
+        rule = {"kind": self.kind, **self._describe(names, list(map(str, self.classes_.tolist())))}
+        return {**rule, "text": rule_in_words(rule)}
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
+        return tags
+
+    def _learn(
+        self,
+        designing: list[Cells],
+        columns: list[Cells],
+        positive: NDArray[np.bool_],
+        objective: Objective,
+    ) -> None:
+        raise NotImplementedError
+
+    def _decide(self, columns: list[Cells]) -> NDArray[np.bool_]:
+        """Marks the rows that get the second label."""
+        raise NotImplementedError
+
+    def _describe(self, names: Sequence[str], labels: list[str]) -> dict[str, Any]:
+        raise NotImplementedError
+
+
+class _WeightedSum(ShortRule):
+    def _learn(
+        self,
+        designing: list[Cells],
+        columns: list[Cells],
+        positive: NDArray[np.bool_],
+        objective: Objective,
+    ) -> None:
+        self.features_ = design.features(designing)
+        values = np.empty((len(self.features_), len(positive)))
+        for place, feature in enumerate(self.features_):
+            values[place] = feature.values(columns[feature.column])
+        best = weights.Search(self.kind, values, positive, objective).best()
+        self.weights_, self.threshold_ = best.weights.astype(int), best.threshold
+
+    def _terms(self) -> list[tuple[design.Feature, int]]:
+        pairs = zip(self.features_, self.weights_.tolist(), strict=True)
+        return [(feature, weight) for feature, weight in pairs if weight]
+
+    def _decide(self, columns: list[Cells]) -> NDArray[np.bool_]:
+        # Term by term: a matrix product may round a row differently among other rows.
+        score = np.zeros(len(columns[0].numbers))
+        for feature, weight in self._terms():
+            score += weight * feature.values(columns[feature.column])
+        return score > self.threshold_
+
+    def _describe(self, names: Sequence[str], labels: list[str]) -> dict[str, Any]:
+        return {
+            "features": len(self.features_),
+            "terms": [{**_named(one, names), "weight": weight} for one, weight in self._terms()],
+            "threshold": self.threshold_,
+            "above": labels[1],
+            "otherwise": labels[0],
+        }
+
+
+class IsingClassifier(_WeightedSum):
+    """Every feature has the weight +1 or -1, as in the Ising perceptron. See `ShortRule`."""
+
+    kind = "ising"
+
+
+class IntegerClassifier(_WeightedSum):
+    """A few features have whole weights from -7 to 7. See `ShortRule`."""
+
+    kind = "integer"
+
+
+class ShortTreeClassifier(ShortRule):
+    """A tree that has only the splits that lower its bound. See `ShortRule`."""
+
+    kind = "short-tree"
+
+    def _learn(
+        self,
+        designing: list[Cells],
+        columns: list[Cells],
+        positive: NDArray[np.bool_],
+        objective: Objective,
+    ) -> None:
+        offered = design.questions(designing)
+        self.n_columns_offered_ = len(offered)
+        self.root_ = trees.best_tree(offered, columns, positive, objective)
+
+    def _decide(self, columns: list[Cells]) -> NDArray[np.bool_]:
+        def decide(node: trees.Tree) -> NDArray[np.bool_]:
+            if isinstance(node, bool):
+                return np.full(len(columns[0].numbers), node)
+            answers = node.question.values(columns[node.question.column])
+            return np.where(answers, decide(node.yes), decide(node.no))
+
+        return decide(self.root_)
+
+    def _describe(self, names: Sequence[str], labels: list[str]) -> dict[str, Any]:
+        def saved(node: trees.Tree) -> dict[str, Any]:
+            if isinstance(node, bool):
+                return {"label": labels[node]}
+            sides = {"yes": saved(node.yes), "no": saved(node.no)}
+            return {**_named(node.question, names), "choices": node.choices, **sides}
+
+        return {"features": self.n_columns_offered_, "tree": saved(self.root_)}
+
+
+def _columns(X: Any) -> list[Cells]:
+    return list(map(Cells, (X.toarray() if hasattr(X, "toarray") else X).T))
+
+
+def _named(feature: design.Feature | design.Question, names: Sequence[str]) -> dict[str, Any]:
+    return {**asdict(feature), "column": names[feature.column]}

@@ -1,0 +1,51 @@
+"""The share of δ that a short rule gets. docs/short-models.md proves that they add up to 1."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from math import comb, floor, prod
+from typing import Any
+
+KINDS = ("ising", "integer", "short-tree")
+LARGEST_WEIGHT = 7
+SOURCE = "the binomial tail at δ times the rule's prior, which holds for all rules at once"
+
+
+def prior(rule: Mapping[str, Any]) -> Fraction:
+    """For a rule as a result saves it."""
+    if rule["kind"] == "short-tree":
+        return tree_prior(rule["features"], list(_choices(rule["tree"])))
+    weights = weights_prior(rule["kind"], rule["features"], len(rule["terms"]))
+    return weights * threshold_prior(Fraction(rule["threshold"]))
+
+
+def weights_prior(kind: str, features: int, nonzero: int) -> Fraction:
+    if kind == "ising":
+        return Fraction(1, 2**features)
+    patterns = comb(features, nonzero) * (2 * LARGEST_WEIGHT) ** nonzero
+    return Fraction(1, (nonzero + 1) * (nonzero + 2) * patterns)
+
+
+def threshold_prior(threshold: Fraction) -> Fraction:
+    """For a number whose denominator is a power of two. Small and round ones get the most.
+
+    >>> [str(threshold_prior(Fraction(t))) for t in (0, -1, -0.5, 2.25)]
+    ['1/20', '1/20', '1/40', '1/168']
+    """
+    whole, denominator = floor(threshold), threshold.denominator
+    distance = max(whole, -whole - 1)
+    fraction = Fraction(1, 2 if denominator == 1 else denominator**2)
+    return Fraction(2, (distance + 4) * (distance + 5)) * fraction
+
+
+def tree_prior(columns: int, choices: list[int]) -> Fraction:
+    """`choices` has, for each split, the number of questions that its column offers."""
+    splits = len(choices)
+    shape, labels = 2 ** (2 * splits + 1), 2 ** (splits + 1)
+    return Fraction(1, shape * labels * columns**splits * prod(choices))
+
+
+def _choices(node: Mapping[str, Any]) -> Iterator[int]:
+    if "label" not in node:
+        yield node["choices"]
+        yield from _choices(node["yes"])
+        yield from _choices(node["no"])
