@@ -248,7 +248,7 @@ def test_warnings_and_notes(cli, tmp_path):
     (path := tmp_path / "table.csv").write_text("\n".join(["x,kind,y", *rows]))
     ran = cli("assess", path, "--target", "y", "--model", "logistic", "--json")
     assert (ran.json["rows"], list(ran.json["labels"])) == (23, ["0", "1"])
-    for words in "duplicate rows: 1", "conflicting labels: 2", "commonest label", "independent":
+    for words in "duplicate rows: 1", "conflicting labels: 1 ", "commonest label", "independent":
         assert words in " ".join(ran.json["warnings"])
     for words in "no label: line 25", "categories: 'kind' (3)", "mean: 'x' (1)":
         assert words in ran.err

@@ -5,41 +5,52 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
-from vcdim.assessment.dataset import Dataset
+from vcdim.assessment.examples import Examples
+from vcdim.assessment.labels import look_alikes
 from vcdim.errors import quoted
+from vcdim.readers.numerals import MISSING
 from vcdim.readers.table import listed
+from vcdim.results.evaluation import guessing_error
 
-INDEPENDENCE = (
+_INDEPENDENCE = (
     "everything here assumes independent rows; time series, or several rows for one person or "
     "thing, are not independent, and then no guarantee holds"
 )
+_INDEPENDENT_GROUPS = (
+    "everything here assumes independent groups; each counts once, however many rows it has"
+)
 
 
-def about_rows(data: Dataset) -> Iterator[str]:
-    keys = list(map(hash, _row_keys(data.X)))
-    pairs = Counter(zip(keys, data.y.tolist(), strict=True))
-    if repeats := len(keys) - len(pairs):
+def about_rows(cells: Any, examples: Examples) -> Iterator[str]:
+    keys = list(map(hash, _row_keys(cells)))
+    labelled = list(zip(keys, examples.truth.codes.tolist(), strict=True))
+    pairs = Counter(labelled)
+    if examples.groups:  # copies within a group do no harm
+        repeats = len(set(zip(labelled, examples.groups.codes.tolist(), strict=True))) - len(pairs)
+    else:
+        repeats = len(keys) - len(pairs)
+    if repeats:
         yield (
-            f"duplicate rows: {repeats:,} {'repeats' if repeats == 1 else 'repeat'} an earlier "
-            "row; copies, unlike chance matches, break independence and flatter the guarantees"
+            f"duplicate rows: {repeats:,} {'repeats' if repeats == 1 else 'repeat'} an earlier row"
+            f"{' of another group' * bool(examples.groups)}; copies, unlike chance matches, break "
+            "independence and flatter the guarantees"
         )
-    labels_of = Counter(key for key, _ in pairs)
-    if torn := sum(rows for (key, _), rows in pairs.items() if labels_of[key] > 1):
+    commonest: dict[int, int] = {}
+    for (key, _), rows in pairs.items():
+        commonest[key] = max(rows, commonest.get(key, 0))
+    if unavoidable := len(keys) - sum(commonest.values()):
         yield (
-            f"conflicting labels: {torn:,} rows share their features with a row of another label, "
-            "so no model gets them all right"
+            f"conflicting labels: {unavoidable:,} error{'s' * (unavoidable > 1)} in the "
+            f"{len(keys):,} rows cannot be avoided, since rows with the same features have "
+            "different labels"
         )
 
 
-def _row_keys(X: Any) -> Iterator[object]:
-    if hasattr(X, "tocsr"):
-        X = X.sorted_indices()
-        for start, end in pairwise(X.indptr):
-            yield X.indices[start:end].tobytes(), X.data[start:end].tobytes()
+def _row_keys(cells: Any) -> Iterator[object]:
+    if hasattr(cells, "nnz"):
+        for start, end in pairwise(cells.indptr):
+            yield cells.indices[start:end].tobytes(), cells.data[start:end].tobytes()
         return
-    cells = np.asarray(X).reshape(X.shape[0], -1)
     if cells.dtype.kind == "f":
         cells = cells + 0.0  # so that -0 is 0
     for row in cells:
@@ -49,17 +60,31 @@ def _row_keys(X: Any) -> Iterator[object]:
 def about_labels(labels: Mapping[str, int]) -> Iterator[str]:
     if single := [quoted(name) for name, rows in labels.items() if rows == 1]:
         yield f"some labels occur only once, so others may be missing altogether: {listed(single)}"
-    spellings = Counter(name.casefold().rstrip(".") for name in labels)
-    if alike := [quoted(name) for name in labels if spellings[name.casefold().rstrip(".")] > 1]:
+    if alike := list(map(quoted, look_alikes(list(labels)))):
         yield f"these labels look alike, but count as different: {listed(alike)}"
 
 
 def about_guarantees(labels: Mapping[str, int], risks: Mapping[str, float | None]) -> Iterator[str]:
-    commonest = max(labels, key=labels.__getitem__)
-    guessing = 1 - labels[commonest] / sum(labels.values())
+    commonest, guessing = max(labels, key=labels.__getitem__), guessing_error(labels)
     for name, risk in risks.items():
         if risk is not None and risk >= guessing:
             yield (
-                f"the {name} guarantee is no better than always guessing the commonest label, "
+                f"the {name} is no better than always guessing the commonest label, "
                 f"{quoted(commonest)}, which is wrong on {guessing:.1%} of the rows"
             )
+
+
+def about_independence(examples: Examples) -> Iterator[str]:
+    if (groups := examples.groups) is None:
+        yield _INDEPENDENCE
+        return
+    if len(groups.values) == len(examples):
+        yield (
+            f"every group of {quoted(groups.title)} has one row; if it names the rows rather than "
+            "their people or things, those are not kept together"
+        )
+    if alike := list(map(quoted, look_alikes(groups.values))):
+        yield f"these groups look alike, but count as independent: {listed(alike)}"
+    if unknown := [quoted(name) for name in groups.values if name.lower() in MISSING]:
+        yield f"{listed(unknown)} counts as a group; if its rows belong to others, nothing holds"
+    yield _INDEPENDENT_GROUPS

@@ -2,24 +2,39 @@
 
 import ast
 from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
 from typing import Any
 
 from sklearn.base import clone
-from sklearn.compose import ColumnTransformer
-from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
-from sklearn.impute import SimpleImputer
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    HistGradientBoostingClassifier,
+    RandomForestClassifier,
+)
 from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from vcdim.arguments import choice
-from vcdim.assessment.categories import CommonCategories
-from vcdim.assessment.dataset import Dataset
+from vcdim.assessment.fitted_parts import fitted_part, parts_of
+from vcdim.assessment.foreign import blamed_on, one_line
+from vcdim.assessment.short import classifiers as short
 from vcdim.errors import InputError, quoted, unknown
+
+
+def _installed(package: str, estimator: str, **settings: object) -> Any:
+    try:
+        return getattr(import_module(package), estimator)(**settings)
+    except (ImportError, OSError) as error:
+        cause = f"cannot load {package} ({one_line(error)})"
+        raise InputError(f"{cause}; install it with: pip install {package}") from None
+
 
 MODELS: dict[str, Callable[[], Any]] = {
     "linear-svm": LinearSVC,
@@ -34,95 +49,110 @@ MODELS: dict[str, Callable[[], Any]] = {
     "mlp": MLPClassifier,
     "knn": KNeighborsClassifier,
 }
-_UNSCALED = "stump", "tree", "forest", "adaboost"
+BOOSTERS: dict[str, Callable[[], Any]] = {
+    "hist-boosting": HistGradientBoostingClassifier,
+    "xgboost": partial(_installed, "xgboost", "XGBClassifier"),
+    "lightgbm": partial(_installed, "lightgbm", "LGBMClassifier", verbose=-1),
+}
+SHORT: dict[str, Callable[[], Any]] = {
+    one.kind: one
+    for one in (short.IsingClassifier, short.IntegerClassifier, short.ShortTreeClassifier)
+}
+_NAMED = MODELS | BOOSTERS | SHORT
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
+_USE_CERTIFY = "and may have seen these rows; for a fitted model, use certify on rows new to it"
 
 Params = Mapping[str, object] | Iterable[str]
 
 
-def unfitted(estimator: object, params: Params, seed: int) -> tuple[str, Any]:
-    """The model's name, and an estimator that has seen no data and draws with the seed."""
+@dataclass(frozen=True)
+class Learner:
+    name: str
+    estimator: Any
+    """It has seen no data, shares nothing with the caller's objects, and draws with the seed."""
+    by_name: bool
+    came_fitted: bool
+
+    @property
+    def is_short(self) -> bool:
+        return type(self.estimator) in SHORT.values()
+
+
+def learner(estimator: object, params: Params, seed: int) -> Learner:
+    settings = dict(params) if isinstance(params, Mapping) else _parse(params)
     if isinstance(estimator, str):
-        name = choice(estimator, "model", MODELS)
-        model = MODELS[name]()
+        name = choice(estimator, "model", _NAMED)
+        model = _NAMED[name]()
     else:
+        _check_estimator(estimator)
         model = _fresh_copy(estimator)
         steps = [step for _, step in model.steps] if type(model) is Pipeline else [model]
         name = " + ".join(type(step).__name__ for step in steps if hasattr(step, "fit"))
-    known = _settings(model)
-    settings = dict(params) if isinstance(params, Mapping) else _parse(params)
     for key in settings:
-        if key not in known:
+        if key not in (known := _settings(model)):
             raise unknown(f"parameter of {name}", key, known)
-    seeds = (key for key, value in known.items() if key.endswith("random_state") and value is None)
-    settings = {**dict.fromkeys(seeds, seed % 2**32), **settings}
-    try:
-        return name, model.set_params(**settings) if settings else model
-    except (ValueError, AttributeError) as error:
-        raise InputError(f"{name} does not take these parameters: {one_line(error)}") from None
-
-
-def with_preprocessing(name: str | None, model: Any, data: Dataset) -> Any:
-    """Adds what a table needs, and for a model by `name` the scaling that it expects."""
-    steps: list[tuple[str, Any]] = []
-    filling = SimpleImputer(keep_empty_features=True) if data.gaps else "passthrough"
-    if data.categorical:
-        numeric = [place for place in range(data.features) if place not in data.categorical]
-        parts = [("numbers", filling, numeric), ("text", CommonCategories(), data.categorical)]
-        steps.append(("columns", ColumnTransformer(parts)))
-    elif data.gaps:
-        steps.append(("fill", filling))
-    if name and name not in _UNSCALED:
-        steps.append(("scale", StandardScaler(with_mean=not hasattr(data.X, "nnz"))))
-    return Pipeline([*steps, ("model", model)]) if steps else model
-
-
-def is_fitted(estimator: object) -> bool:
-    """By scikit-learn's convention, for the estimator or any of its parts."""
-    parts = (
-        getattr(part, "__self__", part) for part in (estimator, *_settings(estimator).values())
+    _apply(name, model, {key: _fresh_copy(value) for key, value in settings.items()})
+    unset = (
+        key for key, value in _settings(model).items() if value is None and key not in settings
     )
-    return any(
-        key.endswith("_") and not key.startswith("__")
-        for part in parts
-        if hasattr(part, "fit") and not isinstance(part, type)
-        for key in getattr(part, "__dict__", ())
-    )
+    _apply(name, model, {key: seed % 2**32 for key in unset if key.endswith("random_state")})
+    last = model.steps[-1][1] if isinstance(model, Pipeline) else model
+    if any(kind.__name__ in ("RegressorMixin", "ClusterMixin") for kind in type(last).__mro__):
+        raise InputError(f"{type(last).__name__} is not a classifier")
+    if any(
+        isinstance(value, str) and value == "precomputed" for value in _settings(model).values()
+    ):
+        raise InputError(
+            "a precomputed kernel or metric cannot be split by rows; pass the features"
+        )
+    came_fitted = fitted_part([estimator, settings]) is not None
+    return Learner(name, model, isinstance(estimator, str), came_fitted)
 
 
-def one_line(error: object) -> str:
-    text = " ".join(str(error).strip().partition("\n")[0].split()) or type(error).__name__
-    return text if len(text) <= 300 else text[:297] + "..."
+def check_blank(estimator: object, X: Any) -> None:
+    """A part without `get_params` is copied whole, with whatever it has learned. Its attributes
+    follow no convention, so it is asked to tell some training rows apart before it is fitted."""
+    for part in parts_of(estimator):
+        kind = type(part)
+        if hasattr(kind, "fit") and hasattr(kind, "predict") and not hasattr(kind, "get_params"):
+            try:
+                with blamed_on(kind.__name__):
+                    answers = set(map(str, deepcopy(part).predict(X)))
+            except InputError:
+                continue
+            if len(answers) > 1:
+                raise InputError(f"{kind.__name__} predicts before it is fitted, {_USE_CERTIFY}")
 
 
 def _settings(model: Any) -> dict[str, Any]:
     return dict(model.get_params()) if hasattr(model, "get_params") else {}
 
 
-def _fresh_copy(estimator: Any) -> Any:
+def _apply(name: str, model: Any, settings: dict[str, Any]) -> None:
+    if settings:
+        with blamed_on(f"{name} does not take these parameters"):
+            model.set_params(**settings)
+
+
+def _check_estimator(estimator: object) -> None:
     if isinstance(estimator, type):
         raise InputError(f"{estimator.__name__} is a class; pass {estimator.__name__}()")
     if not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
         raise InputError(
             f"expected a model's name or an estimator with fit and predict, not {quoted(estimator)}"
         )
-    try:
-        copy = clone(estimator, safe=False)
-    except Exception as error:  # whatever the user's class raises
-        raise InputError(f"cannot copy {type(estimator).__name__}: {one_line(error)}") from None
-    if copy is estimator or is_fitted(copy):
-        raise InputError(
-            "the estimator has a fitted part that cannot be reset, and may have seen these rows; "
-            "count its errors on fresh rows, and use risk_bound with bound='holdout'"
-        )
-    last = copy.steps[-1][1] if isinstance(copy, Pipeline) else copy
-    if any(kind.__name__ in ("RegressorMixin", "ClusterMixin") for kind in type(last).__mro__):
-        raise InputError(f"{type(last).__name__} is not a classifier")
-    if any(isinstance(value, str) and value == "precomputed" for value in _settings(copy).values()):
-        raise InputError(
-            "a precomputed kernel or metric cannot be split by rows; pass the features"
-        )
-    return copy
+
+
+def _fresh_copy(original: Any) -> Any:
+    with blamed_on(f"cannot copy {type(original).__name__}"):
+        copy = clone(original, safe=False)
+        stuck = copy if copy is original and hasattr(type(copy), "fit") else fitted_part(copy)
+        if stuck is None:
+            return deepcopy(copy)  # a part may answer `clone` with itself
+    raise InputError(
+        f"the estimator has a fitted part, {type(stuck).__name__}, that cannot be reset, "
+        + _USE_CERTIFY
+    )
 
 
 def _parse(pairs: Iterable[str]) -> dict[str, object]:

@@ -1,7 +1,6 @@
-"""Splits the rows, fits the model and counts its errors."""
+"""Splits the rows, fits the model and collects its predictions."""
 
 import math
-import warnings
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -9,54 +8,66 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from vcdim.assessment import coded, pipelines
+from vcdim.assessment.coded import Coded
 from vcdim.assessment.dataset import Dataset
-from vcdim.assessment.estimators import one_line
+from vcdim.assessment.estimators import Learner, check_blank
+from vcdim.assessment.examples import Examples
+from vcdim.assessment.foreign import blamed_on
+from vcdim.assessment.frames import take_rows
+from vcdim.assessment.predictions import numbered_like
 from vcdim.errors import InputError
+
+Places = NDArray[np.intp]
+
+_PROBED_ROWS = 200
 
 
 @dataclass(frozen=True)
 class Fit:
-    training: NDArray[np.int64]
-    held_out: NDArray[np.int64]
-    training_errors: int
-    holdout_errors: int
-    complaints: tuple[str, ...]
+    model: Any
+    predicted: Coded
+    """For the training rows, and then for the held-out ones."""
+    complaints: list[str]
 
 
-def split(rows: int, holdout: Fraction, seed: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def split(rows: int, holdout: Fraction, seed: int) -> tuple[Places, Places]:
     """At random, and never by label: stratified rows would not be independent."""
     order = np.random.default_rng(seed).permutation(rows)
     held = math.ceil(rows * holdout)
     return order[held:], order[:held]
 
 
-def fit(name: str, model: Any, data: Dataset, holdout: Fraction, seed: int) -> Fit:
-    """Fits the model in place. Its own `predict` is what the errors are counted from."""
-    training, held_out = split(len(data.y), holdout, seed)
-    if len(set(data.y[training].tolist())) < 2:
+def split_examples(examples: Examples, holdout: Fraction, seed: int) -> tuple[Places, Places]:
+    """The training rows and the held-out rows. A group stays whole."""
+    training, held_out = split(len(examples), holdout, seed)
+    if groups := examples.groups:
+        order = np.concatenate([held_out, training])
+        held = np.isin(groups.codes[order], split(len(groups.values), holdout, seed)[1])
+        training, held_out = order[~held], order[held]
+    if len(np.unique(examples.truth.codes[training])) < 2:
         raise InputError(
-            f"{data.name}: the {len(training):,} training rows hold fewer than two labels; "
-            "more rows are needed"
+            f"{examples.name}: the {len(training):,} training rows hold fewer than two labels; "
+            f"more {'groups' if groups else 'rows'} are needed"
         )
-    try:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always")
-            model.fit(_rows(data.X, training), data.y[training])
-            errors = [_errors(model, data, rows) for rows in (training, held_out)]
-    except (InputError, MemoryError):
-        raise
-    except Exception as error:  # whatever the estimator raises
-        raise InputError(f"{name} failed on {data.name}: {one_line(error)}") from error
-    messages = (one_line(warning.message).rstrip(".:") for warning in caught)
-    return Fit(training, held_out, errors[0], errors[1], tuple(dict.fromkeys(messages)))
+    return training, held_out
 
 
-def _rows(X: Any, rows: NDArray[np.int64]) -> Any:
-    return getattr(X, "iloc", X)[rows]
+def fit(
+    learner: Learner, data: Dataset, examples: Examples, training: Places, held_out: Places
+) -> Fit:
+    """The model's own `predict` is what the errors are counted from."""
+    check_blank(learner.estimator, take_rows(data.X, training[:_PROBED_ROWS]))
+    with blamed_on(f"{learner.name} failed on {examples.name}") as complaints:
+        model = pipelines.build(learner, data, training)
+        model.fit(take_rows(data.X, training), data.y[training])
+        answers = [_predict(model, data, rows) for rows in (training, held_out) if len(rows)]
+    predicted = coded.from_values("predict", np.concatenate(answers))
+    return Fit(model, numbered_like(examples.truth, predicted), complaints)
 
 
-def _errors(model: Any, data: Dataset, rows: NDArray[np.int64]) -> int:
-    predicted = np.asarray(model.predict(_rows(data.X, rows)))
+def _predict(model: Any, data: Dataset, rows: Places) -> NDArray[Any]:
+    predicted = np.asarray(model.predict(take_rows(data.X, rows)))
     if predicted.shape not in ((len(rows),), (len(rows), 1)):
         raise InputError(f"predict gave shape {predicted.shape} for {len(rows):,} rows")
-    return int(np.count_nonzero(predicted.ravel() != data.y[rows]))
+    return predicted.ravel()

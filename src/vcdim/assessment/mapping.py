@@ -11,9 +11,9 @@ import numpy as np
 from sklearn import ensemble, linear_model, neighbors, svm, tree
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neural_network import MLPClassifier
-from sklearn.pipeline import Pipeline
 
-from vcdim.assessment.preprocessing import Features, NoBound, after
+from vcdim.assessment.pipelines import NumberedLabels
+from vcdim.assessment.preprocessing import PIPELINES, Features, InfiniteDimension, NoBound, after
 from vcdim.families.models import ModelClass
 
 SMALL_TREE = 32  # a larger limit on the leaves is seldom reached, so δ is spent over sizes instead
@@ -33,16 +33,17 @@ _FORESTS = ensemble.RandomForestClassifier, ensemble.ExtraTreesClassifier
 _NEIGHBORS = neighbors.KNeighborsClassifier, neighbors.RadiusNeighborsClassifier
 
 
-def class_of(model: Any, columns: int, gaps: int, labels: int) -> ModelClass:
-    """Raises NoBound if there is none. `gaps` of the `columns` can have empty cells."""
+def class_of(model: Any, features: Features, labels: int) -> ModelClass:
+    """For a model that was given these features. Raises NoBound if there is none."""
     steps = []
-    while type(model) is Pipeline:
+    while type(model) in PIPELINES:
         *earlier, model = (step for _, step in model.steps)
         steps += earlier
     shape = _shape(model, labels)
-    features = Features(columns, gaps)
+    _check_fit(model, shape)
     for step in steps:
         features = after(step, features)
+    features.require(_fitted_width(model), model)
     if shape.kind in ("tree", "forest"):
         spoiler = features.mixed_by
     elif shape.kind == "network" and features.degree > 1:
@@ -61,6 +62,33 @@ def class_of(model: Any, columns: int, gaps: int, labels: int) -> ModelClass:
     )
 
 
+def _fitted_width(model: Any) -> int:
+    """The features that the model's own parameters have, or that it says it got, if more."""
+    widths = [model.n_features_in_, *(one.tree_.n_features for one in _trees_of(model))]
+    if type(model) in _LINEAR:
+        widths.append(model.coef_.shape[-1])
+    elif type(model) is MLPClassifier:
+        widths.append(len(model.coefs_[0]))
+    elif hasattr(model, "shape_fit_"):
+        widths.append(model.shape_fit_[1])
+    return int(max(widths))
+
+
+def _check_fit(model: Any, shape: ModelClass) -> None:
+    """The class comes from the settings, and the fitted model has to bear them out."""
+    trees = _trees_of(model)
+    fits = (
+        np.ndim(model.classes_) == 1
+        and len(model.classes_) <= shape.labels
+        and len(trees) <= shape.trees * shape.voters
+        and all(one.get_n_leaves() <= shape.leaves for one in trees)
+    )
+    if shape.kind == "network":
+        fits &= tuple(layer.shape[1] for layer in model.coefs_) == (*shape.hidden, 1)
+    if not fits:
+        raise NoBound(f"the fitted {type(model).__name__} is larger than its settings allow")
+
+
 def _shape(model: Any, labels: int) -> ModelClass:
     """The class, but for its number of features."""
     kind, name = type(model), type(model).__name__
@@ -72,9 +100,12 @@ def _shape(model: Any, labels: int) -> ModelClass:
     if kind in _TREES:
         return _sized(replace(linear, kind="tree"), model, [model])
     if kind in _NEIGHBORS:
-        raise NoBound("nearest neighbours can fit any labels, so their dimension is infinite")
+        raise InfiniteDimension(
+            "nearest neighbours can fit any labels, so their dimension is infinite"
+        )
     boosters = ensemble.AdaBoostClassifier, ensemble.GradientBoostingClassifier
     if kind not in (*_FORESTS, *boosters, MLPClassifier):
+        name = type(model.estimator).__name__ if kind is NumberedLabels else name
         raise NoBound(f"vcdim knows no class that contains this {name}")
     if labels > 2:
         raise NoBound(f"the class of {name} is bounded here only for two labels")
@@ -93,7 +124,7 @@ def _shape(model: Any, labels: int) -> ModelClass:
 
 def _kernel_machine(model: Any, linear: ModelClass) -> ModelClass:
     if model.kernel == "rbf":
-        raise NoBound("an RBF kernel can fit any labels, so its dimension is infinite")
+        raise InfiniteDimension("an RBF kernel can fit any labels, so its dimension is infinite")
     if model.kernel not in ("linear", "poly"):
         raise NoBound("only linear and polynomial kernels have a dimension that vcdim can bound")
     if model.break_ties and linear.labels > 2:
@@ -121,5 +152,5 @@ def _boosted(model: Any) -> ModelClass:
 
 
 def _trees_of(model: Any) -> list[Any]:
-    trees = model.estimators_
+    trees = [model] if type(model) in _TREES else getattr(model, "estimators_", [])
     return list(trees.flat if isinstance(trees, np.ndarray) else trees)

@@ -15,11 +15,19 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 
 from vcdim.assessment.categories import CommonCategories
+from vcdim.assessment.pipelines import TablePipeline
+from vcdim.assessment.table_columns import TableColumns
 
 
 class NoBound(Exception):
     """No class with a known growth function contains the model. The message says why."""
 
+
+class InfiniteDimension(NoBound):
+    """The model can fit any labels."""
+
+
+PIPELINES = Pipeline, TablePipeline
 
 _SCALERS = steps.StandardScaler, steps.RobustScaler, steps.MinMaxScaler, steps.MaxAbsScaler
 _MONOTONE = steps.QuantileTransformer, steps.PowerTransformer
@@ -45,6 +53,10 @@ class Features:
     count: int
     gaps: int
     """Columns with empty cells. However those are filled or routed, each costs one feature."""
+    width: int
+    """The most outputs that this accounts for."""
+    sparse: bool
+    """Whether the outputs may be a sparse matrix."""
     indicators: int = 0
     sources: int = 0
     filled: bool = False
@@ -57,6 +69,18 @@ class Features:
     """A step after which an output is a polynomial of degree `degree` in all the features."""
     degree: int = 1
 
+    @classmethod
+    def of(cls, columns: int, gaps: int, sparse: bool) -> "Features":
+        return cls(columns, gaps, columns, sparse)
+
+    def require(self, width: int, taker: Any) -> None:
+        """What the input looked like counts for nothing against what a fitted step really got."""
+        if width > self.width:
+            raise NoBound(
+                f"{type(taker).__name__} got {width:,} features, but only {self.width:,} are "
+                "accounted for"
+            )
+
 
 def after(step: Any, before: Features) -> Features:
     """The features that a fitted step gives. Raises NoBound if they cannot be accounted for."""
@@ -68,14 +92,22 @@ def after(step: Any, before: Features) -> Features:
         return before
     if kind is steps.FunctionTransformer and step.func is None:
         return before
-    if kind is Pipeline:
+    if kind in PIPELINES:
         for _, part in step.steps:
             before = after(part, before)
+        return before
+    if hasattr(step, "n_features_in_"):
+        before.require(step.n_features_in_, step)
+    if kind is TableColumns:
         return before
     if kind is SimpleImputer and (step.missing_values is None or _is_nan(step.missing_values)):
         if not before.gaps:
             return before
-        return replace(learned if step.add_indicator else before, filled=True)
+        if step.add_indicator:
+            return replace(learned, filled=True, width=before.width + before.gaps)
+        return replace(before, filled=True)
+    if kind is steps.QuantileTransformer and before.sparse:
+        raise NoBound(f"on sparse input {name} leaves the zeros alone, and so is not monotone")
     if kind in _FIXED and untouched:
         return before
     if kind in _MONOTONE or (kind in _SCALERS and getattr(step, "clip", False)):
@@ -83,12 +115,14 @@ def after(step: Any, before: Features) -> Features:
     if kind in _SCALERS or kind in _SELECTORS:
         return learned
     if kind in _PROJECTIONS:
-        return replace(learned, mixed_by=name)
+        return replace(learned, mixed_by=name, sparse=False)
     if kind is steps.PolynomialFeatures:
+        width = int(step.n_output_features_)
         if untouched:
-            return Features(int(step.n_output_features_), 0)
+            return Features.of(width, 0, before.sparse)
         degree = step.degree[1] if hasattr(step.degree, "__len__") else step.degree
-        return replace(learned, mixed_by=name, degree=before.degree * max(1, int(degree)))
+        degree = before.degree * max(1, int(degree))
+        return replace(learned, mixed_by=name, degree=degree, width=width)
     if kind in (steps.OneHotEncoder, CommonCategories) and not before.learned:
         return _encoded(step, before)
     if kind is ColumnTransformer and not (before.learned or before.filled):
@@ -108,6 +142,8 @@ def _encoded(encoder: Any, before: Features) -> Features:
     return Features(
         count=marks,
         gaps=0,
+        width=marks,
+        sparse=getattr(encoder, "sparse_output", False),
         indicators=marks,
         sources=before.count + before.gaps,
         learned=True,
@@ -122,13 +158,17 @@ def _side_by_side(transformer: Any, before: Features) -> Features:
     ):
         raise NoBound("a ColumnTransformer chooses its columns with a function of the data")
     parts = []
-    for _, step, columns in transformer.transformers_:
+    for name, step, columns in transformer.transformers_:
         width = _width(columns, before.count)
         if width and not (isinstance(step, str) and step == "drop"):
-            parts.append(after(step, Features(width, min(width, before.gaps))))
+            parts.append(after(step, Features.of(width, min(width, before.gaps), before.sparse)))
+            outputs = transformer.output_indices_[name]
+            parts[-1].require(outputs.stop - outputs.start, transformer)
     return Features(
         count=sum(part.count for part in parts),
         gaps=sum(part.gaps for part in parts),
+        width=sum(part.width for part in parts),
+        sparse=bool(transformer.sparse_output_),
         indicators=sum(part.indicators for part in parts),
         sources=sum(part.sources for part in parts),
         learned=True,

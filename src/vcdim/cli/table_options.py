@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 
-def table_options(function: Callable[..., int]) -> Any:
+def reading_options(function: Callable[..., int]) -> Any:
     for option in (
         click.option("--sheet", metavar="NAME", help="The workbook's first by default."),
         click.option("--decimal", metavar="point|comma", help="If the table leaves it open."),
@@ -15,7 +15,11 @@ def table_options(function: Callable[..., int]) -> Any:
             default=None,
             help="Whether the table starts with names, if it leaves that open.",
         ),
-        click.option("--columns", metavar="A,B,...", help="The columns to use as features."),
     ):
         function = option(function)
     return function
+
+
+def table_options(function: Callable[..., int]) -> Any:
+    columns = click.option("--columns", metavar="A,B,...", help="The columns to use as features.")
+    return columns(reading_options(function))

@@ -1,5 +1,6 @@
 """The class that contains a fitted model, and the guarantees that follow. See docs/assess.md."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from vcdim.bounds import answers
 from vcdim.bounds.choosing import INEQUALITIES
 from vcdim.bounds.inequality import Goal
+from vcdim.bounds.priors import prior
+from vcdim.bounds.proportions import Averaged, Counted, Proportion, at_most
 from vcdim.families.combinators import Argmax, Forest, LearnedCategories, OneVersusOne, Vote
 from vcdim.families.named.finite import OfSize
 from vcdim.families.named.halfspaces import Halfspaces
@@ -15,6 +18,7 @@ from vcdim.families.named.polynomial import Polynomial
 from vcdim.families.named.stumps import Stumps
 from vcdim.families.named.trees import Trees
 from vcdim.families.theorem import TheoremClass
+from vcdim.results.grids import counted
 
 KINDS = ("argmax", "pairs", "tree", "forest", "network")
 
@@ -74,20 +78,28 @@ class ModelClass:
 
 
 def training_guarantee(
-    model: ModelClass | None, rows: int, errors: int, epsilon: Fraction, delta: Fraction
+    model: ModelClass | None, rows: int | None, errors: int, epsilon: Fraction, delta: Fraction
 ) -> dict[str, Any]:
-    """The fields of an assessment that follow from the class and the training errors."""
+    """The fields of an assessment that follow from the class and the training errors.
+
+    `rows` is None if they are not independent.
+    """
+    unknown = "class_name", "dimension", "risk", "bound", "samples_needed", "samples_bound"
+    fields: dict[str, Any] = {**dict.fromkeys(unknown), "dimension_exact": False, "vacuous": True}
     if model is None:
-        unknown = "class_name", "dimension", "risk", "bound", "samples_needed", "samples_bound"
-        return {**dict.fromkeys(unknown), "dimension_exact": False, "vacuous": True}
+        return fields
     family = model.family()
     dimension = family.known_dimension()
-    risk = answers.risk_bound(family, rows, errors, delta * model.share)
-    needed = answers.sample_size(family, Goal(epsilon, Fraction(0)), delta * model.share)
-    return {
+    fields |= {
         "class_name": family.name,
         "dimension": dimension.upper,
         "dimension_exact": dimension.exact,
+    }
+    if rows is None:
+        return fields
+    risk = answers.risk_bound(family, rows, errors, delta * model.share)
+    needed = answers.sample_size(family, Goal(epsilon, Fraction(0)), delta * model.share)
+    return fields | {
         "risk": risk.risk,
         "vacuous": risk.vacuous,
         "bound": risk.bound,
@@ -96,12 +108,28 @@ def training_guarantee(
     }
 
 
-def holdout_guarantee(rows: int, errors: int, epsilon: Fraction, delta: Fraction) -> dict[str, Any]:
+def rule_guarantee(
+    rule: Mapping[str, Any], rows: int, errors: int, delta: Fraction
+) -> dict[str, Any]:
+    """The fields of an assessment that follow from a short rule and the rows that are counted."""
+    risk = at_most(Counted(errors, rows), delta * prior(rule))
+    return {
+        "class_name": f"{rule['kind']} rules on {counted(rule['features'], 'feature')}",
+        "counted_rows": rows,
+        "counted_errors": errors,
+        "risk": risk,
+        "vacuous": risk >= 1,
+        "bound": "prior",
+    }
+
+
+def holdout_guarantee(
+    errors: Proportion | None, epsilon: Fraction, delta: Fraction
+) -> dict[str, Any]:
     """The fields of an assessment that follow from the held-out rows, whatever the model."""
     goal = Goal(epsilon, Fraction(0))
-    needed = answers.sample_size(OfSize(1), goal, delta, INEQUALITIES["finite"])
-    return {"holdout_risk": holdout_risk(rows, errors, delta), "holdout_needed": needed.samples}
-
-
-def holdout_risk(rows: int, errors: int, delta: Fraction) -> float | None:
-    return answers.risk_bound(None, rows, errors, delta, INEQUALITIES["holdout"]).risk
+    needed = answers.sample_size(OfSize(1), goal, delta, INEQUALITIES["finite"]).samples
+    return {
+        "holdout_risk": None if errors is None else at_most(errors, delta),
+        "holdout_needed": None if isinstance(errors, Averaged) else needed,
+    }

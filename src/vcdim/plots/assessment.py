@@ -1,40 +1,40 @@
-"""The figures of an assessment. They hold no text from the user's file."""
+"""The figures of a report. They hold no text from the user's file."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil
 from typing import TYPE_CHECKING
 
-from vcdim.bounds import answers
-from vcdim.families.models import ModelClass, holdout_risk
+from vcdim.bounds.proportions import at_most
+from vcdim.bounds.rates import proportion
 from vcdim.plots import new_figure
 from vcdim.plots.scales import label_powers, log10, spread
-from vcdim.results.assessment import Assessment, percent
+from vcdim.results.assessment import Assessment, CurvePoint
+from vcdim.results.evaluation import Evaluation
+from vcdim.results.grids import percent
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _WIDTH = 4.6  # inches; the text stays legible when a phone shrinks the figure
 _HELD_OUT, _TRAINING, _GUESSING = "#1f6fb2", "#c25e00", "#555555"
+_MOST_DRAWN = 10**6  # rows in a test, unless the one at hand has more
 
 
-def errors_and_guarantees(result: Assessment) -> "Figure":
+def errors_and_guarantees(result: Evaluation) -> "Figure":
     from matplotlib.ticker import PercentFormatter
 
-    held = result.holdout_errors / result.holdout_rows
-    trained = result.training_errors / result.training_rows
-    risk = min(1.0, result.risk or 0)
-    risk_text = "none" if not risk else "vacuous" if result.vacuous else f"≤ {percent(risk)}"
-    bars = [
-        ("held-out error", held, f"{held:.1%}", _HELD_OUT + "66"),
-        ("its guarantee", result.holdout_risk, f"≤ {percent(result.holdout_risk)}", _HELD_OUT),
-        ("training error", trained, f"{trained:.1%}", _TRAINING + "66"),
-        ("its guarantee", risk, risk_text, _TRAINING),
-        ("guessing", result.guessing_error, f"{result.guessing_error:.1%}", _GUESSING),
-    ]
-    names, lengths, texts, colors = zip(*bars, strict=True)
-    figure = new_figure(_WIDTH, 3.0)
+    bars = []
+    for place, (name, seen, risk, color) in enumerate(_seen_and_guaranteed(result)):
+        text = "none" if risk is None else "vacuous" if risk >= 1 else f"≤ {percent(risk)}"
+        bars.append((2.4 * place, name, seen, f"{seen:.1%}", color + "66"))
+        bars.append((2.4 * place + 1, "its guarantee", min(1.0, risk or 0), text, color))
+    guessing = result.guessing_error
+    bars.append((1.2 * len(bars), "guessing", guessing, f"{guessing:.1%}", _GUESSING))
+    places, names, lengths, texts, colors = zip(*bars, strict=True)
+    figure = new_figure(_WIDTH, 1 + 0.4 * len(bars))
     axes = figure.subplots()
-    places = 0, 1, 2.4, 3.4, 4.8
     axes.bar_label(axes.barh(places, lengths, color=colors), texts, padding=3)
     axes.set_yticks(places, names)
     axes.set(xlabel="share of rows labelled wrongly", xlim=(0, 1.3 * max(lengths)))
@@ -45,43 +45,54 @@ def errors_and_guarantees(result: Assessment) -> "Figure":
     return figure
 
 
-def with_more_rows(result: Assessment) -> "Figure":
-    """The guarantees that tables of other sizes would give at the same error rates."""
+def _seen_and_guaranteed(result: Evaluation) -> list[tuple[str, float, float | None, str]]:
+    seen = result.rates[0].estimate or 0.0
+    if not isinstance(result, Assessment):
+        return [("error", seen, result.guarantee, _HELD_OUT)]
+    trained = result.training_errors / result.training_rows
+    if result.counted_rows:
+        trained = (result.counted_errors or 0) / result.counted_rows
+    held = [("held-out error", seen, result.holdout_risk, _HELD_OUT)] * bool(result.holdout_rows)
+    return [*held, ("training error", trained, result.risk, _TRAINING)]
+
+
+def with_larger_tests(result: Evaluation, delta: Fraction) -> "Figure":
+    """The guarantees that tests of other sizes would give this model at the same error rate."""
+    error = result.rates[0]
+    here = error.groups or error.rows
+    last = max(here, min(100 * here, _MOST_DRAWN))
+    sizes = sorted({here, *spread(max(1, min(here // 10, last // 1000)), last, 18)})
+    counts = (ceil(Fraction(error.count * size, error.rows)) for size in sizes)
+    risks = [
+        at_most(proportion(count, size, error.estimate, error.groups and size), delta)
+        for count, size in zip(counts, sizes, strict=True)
+    ]
+    figure = new_figure(_WIDTH, 3.4)
+    axes = figure.subplots()
+    axes.plot(list(map(log10, sizes)), risks, color=_HELD_OUT, linewidth=2, label="guarantee")
+    axes.plot(log10(here), result.guarantee, "o", color=_HELD_OUT, label="this test")
+    axes.axhline(error.estimate or 0, color=_GUESSING, linestyle=":", label="error seen")
+    label_powers(axes.xaxis)
+    _finish(axes, f"{'groups' if error.groups else 'rows'} in the test", "guaranteed error")
+    return figure
+
+
+def learning_curve(points: Sequence[CurvePoint]) -> "Figure":
+    figure = new_figure(_WIDTH, 3.4)
+    axes = figure.subplots()
+    sizes = [log10(point.rows) for point in points]
+    unseen, trained = zip(*((one.error, one.training_error) for one in points), strict=True)
+    axes.plot(sizes, unseen, "o-", color=_HELD_OUT, label="other rows")
+    axes.plot(sizes, trained, "o--", color=_TRAINING, label="training rows")
+    axes.set_xticks(sizes, [f"{point.rows:,}" for point in points])
+    _finish(axes, "training rows", "estimated error")
+    return figure
+
+
+def _finish(axes: "Axes", across: str, upward: str) -> None:
     from matplotlib.ticker import PercentFormatter
 
-    delta = Fraction(result.given["delta"])
-    model = ModelClass(**result.model_class) if result.model_class else None
-    last = max(100 * result.rows, min(result.samples_needed or 0, 10**8))
-    sizes = sorted({result.rows, *spread(max(10, result.rows // 10), last, 18)})
-
-    def scaled(rows: int, errors: int, size: int) -> tuple[int, int]:
-        count = ceil(Fraction(rows * size, result.rows))
-        return count, ceil(Fraction(errors * count, rows))
-
-    held = (scaled(result.holdout_rows, result.holdout_errors, size) for size in sizes)
-    curves = [("held-out guarantee", _HELD_OUT, [holdout_risk(*pair, delta) for pair in held])]
-    if model:
-        family = model.family()
-        trained = (scaled(result.training_rows, result.training_errors, size) for size in sizes)
-        risks = [answers.risk_bound(family, *pair, delta * model.share).risk for pair in trained]
-        curves.append(("training guarantee", _TRAINING, risks))
-
-    figure = new_figure(_WIDTH, 3.6)
-    axes = figure.subplots()
-    for name, color, risks in curves:
-        heights = [min(1.0, risk or 1.0) for risk in risks]
-        axes.plot(list(map(log10, sizes)), heights, color=color, linewidth=2, label=name)
-        axes.plot(log10(result.rows), heights[sizes.index(result.rows)], "o", color=color)
-    axes.axhline(result.guessing_error, color=_GUESSING, linestyle="--", label="guessing")
-    axes.axvline(log10(result.rows), color=_GUESSING, linestyle=":", label="this table")
-    if (top := axes.get_ylim()[1]) > 1:
-        axes.axhspan(1, top := 1.1, color="gray", alpha=0.2, linewidth=0)
-        axes.text(
-            0.98, 1.045, "vacuous", ha="right", va="center", transform=axes.get_yaxis_transform()
-        )
-    axes.set(xlabel="rows in the table", ylabel="guaranteed error", ylim=(0, top))
+    axes.set(xlabel=across, ylabel=upward, ylim=(0, None))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    label_powers(axes.xaxis)
     axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
-    return figure
+    axes.figure.legend(loc="outside upper center", ncols=3, frameon=False, columnspacing=1)

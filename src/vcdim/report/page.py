@@ -1,15 +1,21 @@
-"""The report's HTML. Every text passes through `_text`, so a user's names stay text."""
+"""The report's HTML. Every text passes through `as_html`, so a user's names stay text."""
 
 import io
+import platform
 from base64 import b64encode
-from collections.abc import Iterable
-from html import escape
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from importlib.metadata import PackageNotFoundError, version
 from typing import TYPE_CHECKING
 
+from vcdim.bounds import priors, proportions
 from vcdim.bounds.choosing import INEQUALITIES
-from vcdim.plots.assessment import errors_and_guarantees, with_more_rows
+from vcdim.plots import assessment as plots
 from vcdim.results.assessment import Assessment
-from vcdim.results.base import printable
+from vcdim.results.certification import Certification
+from vcdim.results.evaluation import Evaluation
+from vcdim.results.grids import as_html
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -31,10 +37,20 @@ dd { margin: 0 }
 .figures { display: grid; grid-template-columns: 1fr 1fr; gap: 1.5rem; align-items: start }
 figure { margin: 0; max-width: 30rem }
 img { width: 100%; height: auto }
+.grid { overflow-x: auto; margin: 1.2rem 0 }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; min-width: min(100%, 34rem) }
+caption { text-align: left; font-weight: 600; padding-bottom: .3rem }
+th, td { padding: .25rem .6rem; border-bottom: 1px solid #ddd; text-align: right;
+  overflow-wrap: normal }
+th { font-weight: 400; color: #555; max-width: 14rem; overflow-wrap: break-word }
+th:first-child { text-align: left; padding-left: 0 }
+pre { background: #f5f5f5; padding: .8rem; overflow-x: auto; font-size: .9rem }
 figcaption { font-size: .9rem; color: #555 }
 @media (max-width: 44rem) {
   dl, .figures { grid-template-columns: 1fr }
   dl { gap: 0 }
+  table, pre { font-size: .8rem }
+  th, td { padding: .25rem .3rem }
   dd { margin-bottom: .7rem }
 }
 """
@@ -48,14 +64,18 @@ _GROWTH_SOURCES = {
 }
 
 
-def page(result: Assessment) -> str:
-    title = _text(f"{result.model_name} on {result.data}")
-    weak = result.holdout_risk >= result.guessing_error
+def page(result: Evaluation, command: str) -> str:
+    title = as_html(f"{result.model_name} on {result.data}")
+    no_better = result.guarantee >= result.guessing_error
+    weak = no_better or result.passed is False or bool(result._mostly_missed())
+    units = "rows" if result.groups is None else "groups"
     comparison = (
-        f"That is {'no ' * weak}better than always guessing the commonest label, which is wrong "
-        f"on {result.guessing_error:.1%} of these rows. It holds if the rows are independent and "
-        "new rows are like them."
+        f"The guarantee is {'no ' * no_better}better than always guessing the commonest label, "
+        f"which is wrong on {result.guessing_error:.1%} of these rows. It holds if the {units} are "
+        f"independent and new {units} are like them."
     )
+    rule = result._rule_html()
+    grids = "".join(f'<div class="grid">{grid.html()}</div>\n' for grid in result._grids())
     return f"""<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -69,21 +89,26 @@ def page(result: Assessment) -> str:
 <body>
 <h1>{title}</h1>
 <div class="verdict{" weak" * weak}">
-<p>{_text(result._verdict())}</p>
-<p>{_text(comparison)}</p>
+<p>{as_html(result._verdict())}</p>
+<p>{as_html(comparison)}</p>
 </div>
 {_terms((heading, f"{text}.") for heading, text in result._findings())}
 <h2>Warnings</h2>
 {_sentences(result.warnings)}
+{rule and "<h2>Rule</h2>"}{rule}
+<h2>Counts and rates</h2>
+{grids}
 <h2>Plots</h2>
 <div class="figures">
-{_figures(result)}
+{"".join(_figures(result))}
 </div>
 <h2>Data</h2>
 {_terms(_data(result))}
 {_list(result.notes)}
 <h2>Assumptions</h2>
 {_sentences(result.assumptions)}
+<h2>How this was made</h2>
+{_terms(_provenance(result, command))}
 <h2>References</h2>
 {_list(_references(result))}
 </body>
@@ -91,12 +116,8 @@ def page(result: Assessment) -> str:
 """
 
 
-def _text(text: str) -> str:
-    return escape(printable(text))
-
-
 def _list(items: Iterable[str]) -> str:
-    entries = "".join(f"<li>{_text(item)}</li>\n" for item in items)
+    entries = "".join(f"<li>{as_html(item)}</li>\n" for item in items)
     return f"<ul>\n{entries}</ul>" if entries else ""
 
 
@@ -105,22 +126,32 @@ def _sentences(items: Iterable[str]) -> str:
 
 
 def _terms(pairs: Iterable[tuple[str, str]]) -> str:
-    entries = "".join(f"<dt>{_text(term)}</dt><dd>{_text(text)}</dd>\n" for term, text in pairs)
+    entries = "".join(f"<dt>{as_html(term)}</dt><dd>{as_html(text)}</dd>\n" for term, text in pairs)
     return f"<dl>\n{entries}</dl>"
 
 
-def _figures(result: Assessment) -> str:
-    return _figure(
-        errors_and_guarantees(result),
+def _figures(result: Evaluation) -> Iterator[str]:
+    yield _figure(
+        plots.errors_and_guarantees(result),
         "Error rates and their guarantees",
         "Errors were counted on these rows. A guarantee is an upper bound on the error on new "
         "rows. Guessing always gives the commonest label.",
-    ) + _figure(
-        with_more_rows(result),
-        "The guarantees against the number of rows",
-        "What a table of another size would guarantee, if the error rates and the model's size "
-        "stayed as they are. They may not, so only the dots are guarantees.",
     )
+    if not isinstance(result, Assessment) or result.holdout_rows:
+        models = len(result.models) if isinstance(result, Certification) else 1
+        yield _figure(
+            plots.with_larger_tests(result, Fraction(result.given["delta"]) / models),
+            "The guarantee against the size of the test",
+            "What a test of another size would guarantee for this same model, if it showed the "
+            "same error rate. It may not, so only the dot is a guarantee.",
+        )
+    if isinstance(result, Assessment) and result.learning_curve:
+        yield _figure(
+            plots.learning_curve(result.learning_curve),
+            "The learning curve",
+            "An estimate, not a guarantee: the error of models that were fitted to fewer rows. "
+            "While the solid line still falls, more training rows are likely to help.",
+        )
 
 
 def _figure(figure: "Figure", description: str, caption: str) -> str:
@@ -131,32 +162,53 @@ def _figure(figure: "Figure", description: str, caption: str) -> str:
         figure.savefig(svg, format="svg", metadata={"Date": None})
     source = f"data:image/svg+xml;base64,{b64encode(svg.getvalue()).decode()}"
     image = f'<img alt="{description}" src="{source}">'
-    return f"<figure>{image}<figcaption>{_text(caption)}</figcaption></figure>\n"
+    return f"<figure>{image}<figcaption>{as_html(caption)}</figcaption></figure>\n"
 
 
-def _data(result: Assessment) -> list[tuple[str, str]]:
+def _data(result: Evaluation) -> list[tuple[str, str]]:
     def some(items: list[str]) -> str:
         more = len(items) - _MOST_LISTED
         return ", ".join(items[:_MOST_LISTED]) + f" and {more:,} more" * (more > 0)
 
     terms = [
-        ("Table", result._summary()),
         ("Target", result.target or ""),
         ("Labels (rows)", some([f"{name} ({rows:,})" for name, rows in result.labels.items()])),
-        ("Features", some(list(result.columns))),
-        ("Model", " ".join(repr(result.model).split())),
     ]
+    if isinstance(result, Assessment):
+        terms.append(("Features", some(list(result.columns))))
+        terms.append(("Model", " ".join(repr(result.model).split())))
     return [(term, text) for term, text in terms if text]
 
 
-def _references(result: Assessment) -> list[str]:
-    used = {
-        "Held-out guarantee": "holdout",
-        "Training guarantee": result.bound,
-        "Training rows": result.samples_bound,
-        "Held-out rows": "finite",
-    }
-    references = [f"{what}: {INEQUALITIES[name].source}." for what, name in used.items() if name]
-    if result.model_class:
-        references.append(f"Class: {_GROWTH_SOURCES[result.model_class['kind']]}.")
-    return references
+def _provenance(result: Evaluation, command: str) -> Iterator[tuple[str, str]]:
+    yield "Command", command
+    if result.sha256:
+        yield f"SHA-256 of the {result.sha256['of']}", result.sha256["digest"]
+    packages = ["vcdim", "numpy", "python-flint"]
+    if isinstance(result, Assessment):
+        packages += "scikit-learn", "scipy"
+        described = repr(result.model)
+        packages += ("xgboost", "xgboost-cpu") * ("XGB" in described)
+        packages += ("lightgbm",) * ("LGBM" in described)
+    versions = [f"Python {platform.python_version()}"]
+    for package in packages:
+        with suppress(PackageNotFoundError):
+            versions.append(f"{package} {version(package)}")
+    yield "Versions", ", ".join(versions)
+
+
+def _references(result: Evaluation) -> list[str]:
+    sources = {name: one.source for name, one in INEQUALITIES.items()} | {"prior": priors.SOURCE}
+    test, rates = sources["holdout"], "Clopper and Pearson's intervals, each with a share of δ"
+    if result.groups is not None:
+        test = rates = proportions.GROUP_SOURCE
+    used: dict[str, str | None] = {"Guarantee": test}
+    if isinstance(result, Assessment):
+        used = {
+            "Held-out guarantee": test if result.holdout_rows else None,
+            "Training guarantee": result.bound and sources[result.bound],
+            "Training rows": result.samples_bound and sources[result.samples_bound],
+            "Held-out rows": sources["finite"] if result._sample_sizes() else None,
+            "Class": _GROWTH_SOURCES[result.model_class["kind"]] if result.model_class else None,
+        }
+    return [f"{what}: {source}." for what, source in (used | {"Rates": rates}).items() if source]

@@ -1,40 +1,49 @@
 """What a model and a table guarantee."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar
 
-from vcdim.results.base import Result, printable
+from vcdim.errors import quoted
+from vcdim.results.evaluation import Evaluation
+from vcdim.results.grids import Grid, counted, percent
 
 _KEYS = (
-    *("model_name", "data", "target", "columns", "labels", "rows", "features"),
-    *("dimension", "dimension_exact", "training_rows", "training_errors", "risk", "vacuous"),
-    *("bound", "reason", "holdout_rows", "holdout_errors", "holdout_risk", "samples_needed"),
-    *("samples_bound", "holdout_needed", "epsilon", "delta", "seed", "given", "model_class"),
-    "warnings",
+    *("columns", "features", "dimension", "dimension_exact", "dimension_infinite"),
+    *("training_rows", "training_errors", "risk", "vacuous", "bound", "reason", "holdout_rows"),
+    *("holdout_errors", "holdout_risk", "samples_needed", "samples_bound", "holdout_needed"),
+    *("epsilon", "seed", "model_class", "rule", "counted_rows", "counted_errors", "refitted"),
 )
 
 
+@dataclass(frozen=True)
+class CurvePoint:
+    """The mean error rates of `fits` models, each fitted to about so many `rows`."""
+
+    rows: int
+    fits: int
+    training_error: float
+    error: float
+    """On rows that the models did not see."""
+    status: str = "estimate"
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Assessment(Result):
-    """Two upper bounds on a fitted model's error rate, each of which holds at δ by itself."""
+class Assessment(Evaluation):
+    """Two upper bounds on a fitted model's error rate, each of which holds at δ by itself.
+
+    If any rows are held out, `guarantee` is from them: the better of two would hold only at 2δ.
+    """
 
     quantity: ClassVar[str] = "assessment"
     kind: str = "split"
 
-    model_name: str
-    data: str
-    target: str | None
     columns: tuple[str, ...]
-    labels: Mapping[str, int] = field(hash=False)
-    """The number of rows with each label."""
-    rows: int
     features: int
     dimension: int | None
     """An upper bound on the class's dimension. None if that is infinite or unknown."""
     dimension_exact: bool
+    dimension_infinite: bool = False
     training_rows: int
     training_errors: int
     risk: float | None
@@ -44,73 +53,92 @@ class Assessment(Result):
     reason: str | None
     holdout_rows: int
     holdout_errors: int
-    holdout_risk: float
+    holdout_risk: float | None
+    """None if no row is held out."""
     samples_needed: int | None
     """Training rows that suffice to bring the training error rate within ε of the true one."""
     samples_bound: str | None
-    holdout_needed: int
-    """Held-out rows that suffice to measure the true error rate to within ε."""
+    holdout_needed: int | None
+    """Held-out rows that suffice to measure the true error rate to within ε. None with groups."""
     epsilon: float
-    delta: float
     seed: int
-    given: Mapping[str, str] = field(hash=False)
-    """ε, δ and the held-out share, exactly."""
     model_class: Mapping[str, Any] | None = field(hash=False)
-    warnings: tuple[str, ...]
+    rule: Mapping[str, Any] | None = field(default=None, hash=False)
+    """A short model, in numbers and as lines of `text`."""
+    counted_rows: int | None = None
+    """The training rows that a short model's `risk` is from: all but its design rows."""
+    counted_errors: int | None = None
+    refitted: bool = False
+    """Whether the estimator came fitted, and was replaced by a fresh copy."""
+    learning_curve: tuple[CurvePoint, ...] | None = None
     model: Any = field(compare=False)
     """The fitted estimator that the guarantees are for."""
 
-    @property
-    def guessing_error(self) -> float:
-        """The share of the rows that always guessing the commonest label gets wrong."""
-        return 1 - max(self.labels.values()) / self.rows
+    def _own_keys(self) -> dict[str, Any]:
+        curve = self.learning_curve and list(map(asdict, self.learning_curve))
+        return {**{key: getattr(self, key) for key in _KEYS}, "learning_curve": curve}
 
-    def _answer(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in _KEYS}
+    def _subject(self) -> str:
+        return f"{'a fresh copy of ' * self.refitted}this {self.model_name} model"
 
-    def _verdict(self) -> str:
-        """Always from the held-out rows: the better of two guarantees would hold only at 2δ."""
-        if self.holdout_risk >= 1:
-            return f"The held-out rows guarantee nothing for this {self.model_name} model."
-        delta = Fraction(self.given["delta"])
-        confidence = f"With {float(100 * (1 - delta)):g}% confidence"
-        if (delta * 10**6).denominator > 1:
-            confidence = f"Except with probability {self.given['delta']}"
-        claim = f"is wrong on at most {percent(self.holdout_risk)} of new rows"
-        return f"{confidence}, this {self.model_name} model {claim}."
+    def _counted_rows(self) -> str:
+        return "held-out rows" if self.holdout_rows else "counted training rows"
 
-    def _findings(self) -> list[tuple[str, str]]:
-        """Headings, each with its answer in words."""
-        delta, epsilon = self.given["delta"], self.given["epsilon"]
-        held = _errors(self.holdout_errors, self.holdout_rows)
-        trained = _errors(self.training_errors, self.training_rows)
-        needed = f"{self.holdout_needed:,} held-out rows measure the error to within ±{epsilon}"
-        if self.risk is None:
-            training = f"none, because {self.reason} ({trained})"
-        elif self.vacuous:
-            training = f"vacuous: the class is too rich for so few rows ({trained})"
-        else:
-            training = f"error at most {percent(self.risk)} ({trained}; {self.bound} bound)"
-        if self.samples_needed is not None:
-            size = " of this size" * bool(self.model_class and self.model_class["fitted_leaves"])
-            needed = (
-                f"{self.samples_needed:,} training rows keep the training error of every model"
-                f"{size} within ±{epsilon} of the true one ({self.samples_bound} bound); {needed}"
-            )
-        findings = [
-            ("Held-out guarantee", f"error at most {percent(self.holdout_risk)} ({held})"),
-            ("Training guarantee", training),
-            ("Class", self._class()),
-            ("Sample size", f"{needed}. Fewer may do"),
-        ]
-        if self.risk is not None:
+    def _provisos(self) -> list[str]:
+        fresh = (
+            "The copy was fitted here, so this says nothing of the fitted model that was passed "
+            "in; for that one, use certify."
+        )
+        return [*super()._provisos(), *[fresh] * self.refitted]
+
+    def _summary(self) -> str:
+        sizes = f"{self.rows:,} rows, {counted(self.features, 'feature')}"
+        split = "split at random" if self.holdout_rows else "all used for training"
+        if self.groups is not None:
+            split += f" by the {self.groups:,} groups of {quoted(self.group)}"
+        return (
+            f"{self.data}: {sizes} and {len(self.labels):,} labels, {split} with seed {self.seed}"
+        )
+
+    def _own_findings(self) -> list[tuple[str, str]]:
+        held = confidence = None
+        if self.holdout_risk is not None:
+            evidence = self._errors(self.holdout_errors, self.holdout_rows)
+            held = f"error at most {percent(self.holdout_risk)} ({evidence})"
+        if held and self.risk is not None:
             both = "taking the better of the two doubles that"
-            findings.insert(2, ("Confidence", f"each holds by itself at δ = {delta}; {both}"))
-        return findings
+            confidence = f"each holds by itself at δ = {self.given['delta']}; {both}"
+        findings = {
+            "Held-out guarantee": held,
+            "Training guarantee": self._training(),
+            "Confidence": confidence,
+            "Class": self._class(),
+            "Sample size": self._sample_sizes(),
+        }
+        return [(heading, text) for heading, text in findings.items() if text]
 
-    def _class(self) -> str:
+    def _training(self) -> str:
+        evidence = (
+            f"{counted(self.training_errors, 'error')} in {counted(self.training_rows, 'row')}"
+        )
+        if self.counted_rows is not None:
+            evidence = (
+                f"{self._errors(self.counted_errors or 0, self.counted_rows)}, without the "
+                f"{self.training_rows - self.counted_rows:,} that fixed scales and categories"
+            )
+        if self.risk is None:
+            return f"none, because {self.reason} ({evidence})"
+        if self.vacuous:
+            return f"vacuous: the class is too rich for so few rows ({evidence})"
+        return f"error at most {percent(self.risk)} ({evidence}; {self.bound} bound)"
+
+    def _class(self) -> str | None:
+        if self.rule is not None:
+            return (
+                f"{self.class_name}; δ is shared among them by a prior" if self.class_name else None
+            )
         if self.class_name is None or self.model_class is None:
-            return "no finite bound on its dimension"
+            return f"its dimension is {'infinite' if self.dimension_infinite else 'unknown'}"
         kind = "VC" if len(self.labels) == 2 else "Natarajan"
         size = "too large to bound"
         if self.dimension is not None:
@@ -123,50 +151,29 @@ class Assessment(Result):
         spent = "; its size was learned, so δ is shared among all sizes" if fitted else ""
         return f"{self.class_name}, of {kind} dimension {size}{spent}"
 
-    def _summary(self) -> str:
-        features = f"{self.features:,} feature{'s' * (self.features != 1)}"
-        return (
-            f"{self.data}: {self.rows:,} rows, {features} and {len(self.labels):,} labels, "
-            f"split at random with seed {self.seed}"
+    def _sample_sizes(self) -> str | None:
+        if self.holdout_needed is None or not self.holdout_rows:
+            return None
+        epsilon = self.given["epsilon"]
+        needed = f"{self.holdout_needed:,} held-out rows measure the error to within ±{epsilon}"
+        if self.samples_needed is not None:
+            size = " of this size" * bool(self.model_class and self.model_class["fitted_leaves"])
+            needed = (
+                f"{self.samples_needed:,} training rows keep the training error of every model"
+                f"{size} within ±{epsilon} of the true one ({self.samples_bound} bound); {needed}"
+            )
+        return f"{needed}. Fewer may do"
+
+    def _rule(self) -> Sequence[str]:
+        return self.rule["text"] if self.rule else ()
+
+    def _grids(self) -> list[Grid]:
+        curve = Grid(
+            "Learning curve (an estimate, not a guarantee)",
+            ("training rows", "fits", "training error", "error on other rows"),
+            [
+                (f"{one.rows:,}", str(one.fits), f"{one.training_error:.1%}", f"{one.error:.1%}")
+                for one in self.learning_curve or ()
+            ],
         )
-
-    def _lines(self) -> list[str]:
-        return [
-            self._verdict(),
-            *(
-                f"{heading}: {text}."
-                for heading, text in (("Data", self._summary()), *self._findings())
-            ),
-            *(f"Warning: {warning}." for warning in self.warnings),
-        ]
-
-    def _repr_html_(self) -> str:
-        from html import escape
-
-        rows = [("Data", self._summary()), *self._findings()]
-        for heading, texts in {"Warning": self.warnings, "Note": self.notes}.items():
-            rows += ((heading, text) for text in texts)
-        rows.append(("Assumes", "; ".join(self.assumptions)))
-        left = 'style="text-align:left;vertical-align:top"'
-        cells = (
-            f"<tr><th {left}>{heading}</th><td {left}>{escape(printable(text))}.</td></tr>"
-            for heading, text in rows
-        )
-        verdict = f"<p><strong>{escape(printable(self._verdict()))}</strong></p>"
-        # These classes keep a notebook from reading dollar signs in names as mathematics.
-        classes = "tex2jax_ignore mathjax_ignore"
-        return f'<div class="{classes}">{verdict}<table>{"".join(cells)}</table></div>'
-
-
-def percent(bound: float) -> str:
-    """An upper bound as a percentage, rounded up.
-
-    >>> percent(0.09612), percent(0.25), percent(0.000123)
-    ('9.7%', '25.0%', '0.013%')
-    """
-    places = max(1, -1 - math.floor(math.log10(bound))) if bound > 0 else 1
-    return f"{math.ceil(Fraction(repr(bound)) * 10 ** (places + 2)) / 10**places:.{places}f}%"
-
-
-def _errors(errors: int, rows: int) -> str:
-    return f"{errors:,} error{'s' * (errors != 1)} in {rows:,} row{'s' * (rows != 1)}"
+        return [*super()._grids(), *[curve] * bool(curve.rows)]

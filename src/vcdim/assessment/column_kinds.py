@@ -1,0 +1,95 @@
+"""Decides whether a column holds numbers, categories or nothing, from some of the rows only.
+
+A guarantee is void if the rows whose errors are counted have shaped the model. They can get a table
+refused here, but they never change how the other rows are read.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vcdim.caching import cached_property
+from vcdim.errors import InputError, quoted
+from vcdim.readers import numerals
+from vcdim.readers.table import Column, Table, named
+
+_ADVICE = "; correct it, leave the column out with --columns, or name it in --categorical"
+_SHAPING = "the rows that shape the model"
+_SURELY_FRACTION = re.compile(r"^-?0\.|\.(?![0-9]{3}$)")
+
+
+@dataclass
+class ColumnReader:
+    table: Table
+    shaping: NDArray[np.intp]
+    """The rows that may be learned from."""
+
+    def read(self, column: Column, as_text: bool) -> NDArray[Any] | None:
+        """Floats or texts, for all rows. None, with a note, if there is nothing to learn from."""
+        table = self.table
+        numbers = None if as_text else table.numbers(column, _ADVICE)
+        if numbers is None:
+            cells = np.array(column.cells(), dtype=object)
+            if as_text or any(map(_is_text, set(cells[self.shaping]))):
+                return cells
+            if (numbers := self._without_text(column, cells)) is None:
+                return cells
+        floats = np.array([float(number or "nan") for number in numbers])
+        if (huge := np.isinf(floats)).any():
+            row = int(huge.argmax())
+            raise table.error(row, column, f"{quoted(numbers[row])} is too large for a model")
+        if np.isnan(floats[self.shaping]).all():
+            where = f", which has no number in {_SHAPING}" * (not column.is_empty)
+            table.notes.append(f"{table.name}: left out the empty column {named([column])}{where}")
+            return None
+        self._check_decimal_mark(column, numbers)
+        return floats
+
+    def _without_text(self, column: Column, cells: NDArray[Any]) -> list[str] | None:
+        texts = set(filter(_is_text, set(cells)))
+        numbers = self.table.numbers(_with(column, ("" if one in texts else one for one in cells)))
+        if numbers is not None:
+            places = self.table.places([row for row, cell in enumerate(cells) if cell in texts])
+            self.table.notes.append(
+                f"{self.table.name}: column {named([column])} has no text in {_SHAPING}, so its "
+                f"text is read as empty cells ({places}); to keep it, name it in --categorical"
+            )
+        return numbers
+
+    def _check_decimal_mark(self, column: Column, numbers: list[str]) -> None:
+        """Whether 1,234 is a thousand must not be settled by the other rows."""
+        if self.table.decimal or any(_SURELY_FRACTION.search(numbers[row]) for row in self.shaping):
+            return
+        if not any(mark in block for block in column.blocks for mark in ".,"):
+            return
+        try:
+            alone = self._alone.numbers(self._alone.columns[self.table.columns.index(column)])
+        except InputError:
+            alone = None
+        if alone != [numbers[row] for row in self.shaping]:
+            raise InputError(
+                f"{self.table.name}, column {named([column])}: {_SHAPING} leave its decimal mark "
+                "open; say --decimal point or --decimal comma"
+            )
+
+    @cached_property
+    def _alone(self) -> Table:
+        columns = [
+            _with(column, np.array(column.cells(), dtype=object)[self.shaping])
+            for column in self.table.columns
+        ]
+        return replace(self.table, columns=columns, lines=self.shaping.tolist(), notes=[])
+
+
+def _is_text(cell: str) -> bool:
+    return not (numerals.is_gap(cell) or numerals.is_numeral(cell))
+
+
+def _with(column: Column, cells: Iterable[str]) -> Column:
+    other = replace(column, blocks=[])
+    other.extend(cells)
+    return other

@@ -1,0 +1,139 @@
+"""The forms in which `assess` takes its data. The labels come first and the features later, since
+what a column holds is decided only once the rows are split."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vcdim.assessment import coded, dataset, digest, examples, frames, labels
+from vcdim.assessment.dataset import Dataset
+from vcdim.assessment.estimators import Learner
+from vcdim.errors import InputError, quoted
+
+Names = str | Iterable[object] | None
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments of `assess` that describe the data."""
+
+    X: Any
+    y: object
+    target: object
+    by: object
+    group: object
+    columns: Names
+    categorical: Names
+    reading: dict[str, Any]
+
+
+class TableSource:
+    """A file, or an object that has text or whose columns are to be chosen."""
+
+    def __init__(self, asked: Request, learner: Learner) -> None:
+        self.table = table = frames.as_table(asked.X, **asked.reading)
+        self._fills_gaps = not learner.is_short
+        target = None if asked.target is None else table.find(asked.target, "target")
+        self._as_text = [] if asked.categorical is None else table.select(asked.categorical)
+        if asked.columns is None:
+            group = (
+                table.find(asked.group, "column for group")
+                if examples.is_name(asked.group)
+                else None
+            )
+            self._chosen = [one for one in table.data_columns() if one not in (target, group)]
+        elif target in (chosen := table.select(asked.columns)):
+            raise InputError(f"{quoted(asked.target)} is the target, so it cannot be a feature too")
+        else:
+            self._chosen = chosen
+        trusted = target in self._as_text
+        self.examples = examples.from_table(table, target, asked.y, asked.by, asked.group, trusted)
+        _check_labels(self.examples, trusted)
+        self._y = None if target else _as_array(asked.y)
+        apart = self.examples.given_apart(asked.by, asked.group)
+        self.sha256 = digest.of_table(asked.X, table, apart)
+
+    def dataset(self, training: NDArray[np.intp], shaping: NDArray[np.intp]) -> Dataset:
+        if self._y is None:
+            self._y = self._typed_labels(training)
+        rows = self.examples.source_rows
+        assert rows is not None
+        return dataset.from_table(
+            self.table, self._chosen, self._as_text, self._y, rows, shaping, self._fills_gaps
+        )
+
+    def _typed_labels(self, training: NDArray[np.intp]) -> NDArray[Any]:
+        """A model that is trained on whole numbers predicts integers."""
+        truth = self.examples.truth
+        values = truth.values
+        if labels.as_integers([values[code] for code in np.unique(truth.codes[training])]):
+            values = [int(name) if labels.as_integers([name]) else name for name in values]
+            self.examples = replace(self.examples, truth=replace(truth, values=values))
+            # Any other label is held out, and so is never given to the model.
+            return np.array([value if isinstance(value, int) else 0 for value in values])[
+                truth.codes
+            ]
+        return np.array(values, dtype=str if max(map(len, values)) < 40 else object)[truth.codes]
+
+
+class ArraySource:
+    """Arrays and DataFrames that go to the model as they are."""
+
+    def __init__(self, asked: Request, learner: Learner) -> None:
+        X, y, left_out = asked.X, asked.y, []
+        if asked.target is not None:
+            left_out.append(frames.place_of(X, asked.target, "target"))
+            y = frames.column_at(X, left_out[0])
+        truth = examples.given_labels("y", y, X.shape[0])
+        self.examples = examples.from_arrays(truth, X, asked.by, asked.group)
+        _check_labels(self.examples, trusted=False)
+        if examples.is_name(asked.group):
+            left_out.append(frames.place_of(X, asked.group, "column for group"))
+        if left_out:
+            X = dataset.as_rows(frames.without(X, left_out))
+        self._data = dataset.from_arrays(X, _as_array(y), learner.by_name)
+        known = truth, self.examples.parts, self.examples.groups
+        self.sha256 = digest.of_cells([self._data.cells, *known])
+
+    def dataset(self, training: NDArray[np.intp], shaping: NDArray[np.intp]) -> Dataset:
+        return self._data
+
+
+def source_for(asked: Request, learner: Learner) -> TableSource | ArraySource:
+    if isinstance(asked.y, str) and asked.target is None:
+        asked = replace(asked, y=None, target=asked.y)
+    if asked.y is not None and asked.target is not None:
+        raise InputError("give either the labels y or a target column, not both")
+    X, by_name = asked.X, learner.by_name
+    if (
+        isinstance(X, str | os.PathLike)
+        or asked.columns is not None
+        or asked.categorical is not None
+    ):
+        return TableSource(asked, learner)
+    if asked.target is not None:
+        as_it_is = not by_name and hasattr(X, "iloc")
+    else:
+        X = dataset.as_rows(X)
+        by_place = not frames.is_frame(X) and any(map(examples.is_name, (asked.by, asked.group)))
+        as_it_is = not by_place and (not by_name or dataset.holds_only_numbers(X))
+    return ArraySource(replace(asked, X=X), learner) if as_it_is else TableSource(asked, learner)
+
+
+def _as_array(y: object) -> NDArray[Any]:
+    array = coded.one_per_row("y", y)
+    return array.astype(str) if array.dtype == object and np.asarray(y).dtype.kind == "U" else array
+
+
+def _check_labels(known: examples.Examples, trusted: bool) -> None:
+    names = known.truth.names
+    if len(names) < 2:
+        only = f"only the label {quoted(names[0])}"
+        raise InputError(f"{known.place} has {only}; a classifier needs two or more")
+    if not trusted:
+        advice = "; if they are labels, name the column in --categorical" * bool(known.target)
+        labels.check_classes(known.place, names, len(known), advice)

@@ -1,0 +1,102 @@
+"""The first step of a model that was fitted to a table: it reads new rows as the table was read."""
+
+from collections import Counter
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from vcdim.assessment import coded, frames
+from vcdim.errors import InputError, quoted
+from vcdim.readers import numerals
+from vcdim.readers.table import listed
+from vcdim.readers.tables import read_table
+
+
+class TableColumns(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Picks a DataFrame's columns by name. An array must have just these columns, in order."""
+
+    def __init__(self, names: tuple[str, ...], categorical: tuple[int, ...] = ()) -> None:
+        self.names = names
+        self.categorical = categorical
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        self.n_features_in_ = len(self.names)
+        columns = self._columns(X) if self.categorical else []
+        self.spellings_ = {place: _spellings(columns[place]) for place in self.categorical}
+        return self
+
+    def transform(self, X: Any) -> NDArray[Any]:
+        is_ready = isinstance(X, np.ndarray) and X.dtype.kind in "biuf" and not self.categorical
+        if is_ready and X.shape[1:] == (len(self.names),):
+            return np.asarray(X)
+        return frames.side_by_side(
+            [
+                _texts(cells, self.spellings_[place])
+                if place in self.categorical
+                else _numbers(cells, self.names[place])
+                for place, cells in enumerate(self._columns(X))
+            ]
+        )
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
+        return np.array(self.names, dtype=object)
+
+    def _columns(self, X: Any) -> list[NDArray[Any]]:
+        if frames.is_frame(X):
+            return self._by_name(frames.flat_columns(X))
+        cells = np.asarray(X.toarray() if hasattr(X, "toarray") else X, dtype=object)
+        if cells.shape[1:] != (len(self.names),):
+            wanted = listed(list(map(quoted, self.names)))
+            raise InputError(f"expected rows with the columns {wanted}, not shape {cells.shape}")
+        return list(cells.T)
+
+    def _by_name(self, columns: list[tuple[str, NDArray[Any]]]) -> list[NDArray[Any]]:
+        given = [" ".join(name.split()) for name, _ in columns]
+        wanted = [" ".join(name.split()) for name in self.names]
+        counts = Counter(given)
+        unclear = [name for name in wanted if counts[name] != 1]
+        if not unclear and len(set(wanted)) == len(wanted):
+            places = {name: place for place, name in enumerate(given)}
+            return [columns[places[name]][1] for name in wanted]
+        unnamed = any(all(map(str.isdecimal, names)) for names in (given, wanted))
+        if given == wanted or (unnamed and len(given) == len(wanted)):
+            return [cells for _, cells in columns]
+        missing = listed(list(map(quoted, unclear or wanted)))
+        raise InputError(f"the model needs one column of each of these names: {missing}")
+
+
+def _numbers(cells: NDArray[Any], name: str) -> NDArray[Any]:
+    if cells.dtype.kind in "biuf" or set(map(type, cells)) <= {float, int}:
+        return cells.astype(float)
+    table = read_table([[None if coded.is_gap(cell) else cell] for cell in cells])
+    table.columns[0].name = name
+    if (numbers := table.numbers(table.columns[0])) is None:
+        raise InputError(f"the column {quoted(name)} holds text, but the model needs numbers")
+    return np.array([float(number or "nan") for number in numbers])
+
+
+def _spellings(cells: NDArray[Any]) -> dict[object, str]:
+    """The category for each value that a DataFrame holds in place of the table's text."""
+    found: dict[object, str] = {}
+    for cell, _ in reversed(Counter(map(str, cells)).most_common()):
+        if number := numerals.plain(cell, "."):
+            found[float(number)] = cell
+        elif cell.lower() in ("true", "false"):
+            found[cell.lower() == "true"] = cell
+        elif cell.lower() in {*numerals.MISSING, "none"} - {"?"} and found.get(None) != "":
+            found[None] = cell
+    return found
+
+
+def _texts(cells: NDArray[Any], spellings: dict[object, str]) -> NDArray[Any]:
+    def text(cell: Any) -> str:
+        if isinstance(cell, str):
+            return cell.strip()
+        if coded.is_gap(cell):
+            return spellings.get(None, "")
+        return spellings.get(cell, str(cell)) if isinstance(cell, Real | np.bool_) else str(cell)
+
+    return np.array(list(map(text, cells)), dtype=object)
