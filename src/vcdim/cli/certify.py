@@ -1,0 +1,33 @@
+from functools import partial
+from typing import Any
+
+import click
+
+from vcdim.cli.evaluation import Recorded, answer_and_report, evaluation_options
+from vcdim.cli.table_options import reading_options
+
+
+@click.command("certify", cls=Recorded)
+@click.argument("file")
+@click.option("--truth", required=True, metavar="COLUMN", help="The column of true labels.")
+@click.option(
+    "--prediction",
+    "predictions",
+    required=True,
+    multiple=True,
+    metavar="A[,B,...]",
+    help="A column of predicted labels for each model.",
+)
+@evaluation_options
+@reading_options
+def command(
+    file: str, predictions: tuple[str, ...], html: str | None, as_json: bool, **arguments: Any
+) -> int:
+    """Bound a trained model's error from its predictions in FILE.
+
+    The rows must be new to the model. Several models share δ, so the best may be picked.
+    """
+    from vcdim.api.certification import certify
+
+    question = partial(certify, predictions=",".join(predictions), table=file, **arguments)
+    return answer_and_report(question, file, html, as_json)
