@@ -5,6 +5,7 @@ from .api.capacity import dimension as dimension
 from .api.capacity import finite_class as finite_class
 from .api.capacity import growth as growth
 from .api.capacity import vc_dimension as vc_dimension
+from .api.certification import certify as certify
 from .api.counting import count_labelings as count_labelings
 from .api.guarantees import growth_class as growth_class
 from .api.guarantees import risk_bound as risk_bound
@@ -18,6 +19,7 @@ from .errors import NotExactError as NotExactError
 from .results.assessment import Assessment as Assessment
 from .results.capacity import Dimension as Dimension
 from .results.capacity import Growth as Growth
+from .results.certification import Certification as Certification
 from .results.count import Count as Count
 from .results.guarantees import RiskBound as RiskBound
 from .results.guarantees import SampleSize as SampleSize

@@ -19,6 +19,7 @@ COMMANDS = (
     "sample-size",
     "bound",
     "assess",
+    "certify",
     "hadamard",
     "records",
     "reproduce",
