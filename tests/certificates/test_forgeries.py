@@ -25,6 +25,10 @@ def few_records():
     return {**saved, "records": saved["records"][2:5]}
 
 
+def sample(name):
+    return json.loads((TESTS / f"samples/format1-{name}.json").read_text())
+
+
 # name: the result, and what verify is given with it
 RESULTS = {
     "dimension of ising": (lambda: vcdim.dimension("ising:5"), None),
@@ -68,6 +72,12 @@ RESULTS = {
         lambda: json.loads((TESTS / "samples/format1-assessment.json").read_text()),
         None,
     ),
+    "assessment with rates": (lambda: sample("assessment-groups"), None),
+    "assessment of a rule": (lambda: sample("assessment-rule"), None),
+    "assessment of a tree's rule": (lambda: sample("assessment-rule-tree"), None),
+    "certification": (lambda: sample("certification"), None),
+    "certification of groups": (lambda: sample("certification-groups"), None),
+    "power": (lambda: sample("sample-size-power"), None),
     "hadamard": (lambda: vcdim.hadamard(4), None),
     "records": (few_records, None),
 }
