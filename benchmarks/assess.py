@@ -1,12 +1,19 @@
-"""How the time and memory of `assess` grow with the number of rows."""
+"""How `assess` and `certify` grow with the number of rows, and what short models certify."""
 
+import math
+import statistics
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
-from harness import VCDIM, agree, heading, measure, parser, row
+from harness import VCDIM, agree, heading, measure, parser, row, run_once
 
 COLUMNS = 20
 _BLOCK = 10_000
+
+CANCER = Path(__file__).parents[1] / "examples/breast_cancer.csv"
+TARGETS = {"banknote": "-1", "spambase": "-1", "mushroom": "edibility", "adult": "-1"}
+SHORT = "ising", "integer", "short-tree"
 
 
 def write_table(path: Path, rows: int) -> None:
@@ -25,25 +32,75 @@ def write_table(path: Path, rows: int) -> None:
             np.savetxt(file, np.column_stack([features, labels]), formats, delimiter=",")
 
 
-def main(baselines: Path | None = None, rows: int = 100_000) -> None:
+def write_predictions(path: Path, rows: int) -> None:
+    """Labels of which a tenth are positive, and two models that are wrong on 5% and 8%."""
+    import numpy as np
+
+    draw = np.random.default_rng(0)
+    with open(path, "w") as file:
+        print("truth,a,b", file=file)
+        for _ in range(rows // _BLOCK):
+            truth, *wrong = (draw.random(_BLOCK) < rate for rate in (0.1, 0.05, 0.08))
+            np.savetxt(file, np.column_stack([truth, *(truth ^ one for one in wrong)]), "%d", ",")
+
+
+def ten_times(job: str, write: Callable[[Path, int], None], rows: int, line: str) -> None:
     """There is no baseline: the smaller table is what the larger is compared with."""
-    heading("Assessing a model")
+    command, *options = line.split()
     runs = []
     with tempfile.TemporaryDirectory() as scratch:
         table = Path(scratch) / "table.csv"
         for size in rows, 10 * rows:
-            write_table(table, size)
-            command = [VCDIM, "assess", table, "--target", "label", "--model", "logistic", "--json"]
-            runs.append(measure(command))
+            write(table, size)
+            runs.append(measure([VCDIM, command, table, *options, "--json"]))
             agree("the number of rows", runs[-1].result["rows"], size)
-            row(f"`logistic`, {size:,} rows of {COLUMNS} columns", runs[-1])
+            row(job.format(size), runs[-1])
     small, large = runs
     time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
     print(f"| ten times the rows | {time:.1f}× | {memory:.1f}× | | | |")
 
 
+def short_models(folder: Path | None) -> None:
+    tables = {"breast cancer": (CANCER, "diagnosis")}
+    if folder:
+        tables |= {name: (folder / f"{name}.csv.gz", target) for name, target in TARGETS.items()}
+    print("\n## Short models\n")
+    print("The guarantee with `--holdout 0`, and the time over that of `logistic`, as medians of")
+    print("seeds 0 to 4. The guarantee for `logistic` is from 30% held-out rows.\n")
+    print(f"| Table | `logistic` | {' | '.join(f'`{model}`' for model in SHORT)} |")
+    print("|---|--:|--:|--:|--:|")
+    for name, (path, target) in tables.items():
+        runs = {model: [] for model in ("logistic", *SHORT)}
+        for seed in range(5):
+            for model, made in runs.items():
+                command = [VCDIM, "assess", path, "--target", target, "--model", model, "--json"]
+                holdout = 0 if model in SHORT else 0.3
+                made.append(run_once([*command, "--seed", seed, "--holdout", holdout]))
+        seconds = {model: statistics.median(run.seconds for run in runs[model]) for model in runs}
+        guarantees = {model: [run.result["guarantee"] for run in runs[model]] for model in runs}
+        cells = (
+            f"{math.ceil(1e4 * statistics.median(guarantees[model])) / 100:.2f}%"
+            + f", {seconds[model] / seconds['logistic']:.1f}×" * (model in SHORT)
+            for model in runs
+        )
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
 if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--rows", type=int, default=100_000, help="a multiple of 10,000")
+    options.add_argument(
+        "--tables", type=Path, help=f"folder with NAME.csv.gz for {', '.join(TARGETS)}"
+    )
+    options.add_argument("--only", choices=("assess", "certify", "short"))
     arguments = options.parse_args()
-    main(arguments.baselines, arguments.rows)
+    if arguments.only in (None, "assess"):
+        heading("Assessing a model")
+        job = f"`logistic`, {{:,}} rows of {COLUMNS} columns"
+        ten_times(job, write_table, arguments.rows, "assess --target label --model logistic")
+    if arguments.only in (None, "certify"):
+        heading("Certifying predictions")
+        line = "certify --truth truth --prediction a,b"
+        ten_times("two models, {:,} rows", write_predictions, 10 * arguments.rows, line)
+    if arguments.only in (None, "short"):
+        short_models(arguments.tables)

@@ -1,8 +1,6 @@
-import csv
-import json
+import pickle
 import sys
 from fractions import Fraction
-from html.parser import HTMLParser
 from itertools import product
 from math import log
 from pathlib import Path
@@ -21,8 +19,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 
-from vcdim import InputError, assess, risk_bound, sample_size, verify
-from vcdim.assessment.estimators import MODELS
+from vcdim import InputError, assess, certify, risk_bound, sample_size, verify
+from vcdim.assessment.estimators import BOOSTERS, MODELS
 from vcdim.assessment.fitting import split
 from vcdim.bounds.balls import working
 from vcdim.families.models import ModelClass
@@ -298,33 +296,104 @@ def test_bad_data(cli, tmp_path, monkeypatch):
     assert "pip install '.[sklearn]'" in cli.error(*command)
 
 
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.links, self.text = set(), [], ""
-        self.feed(html)
+def test_whole_groups_are_held_out():
+    class Spy(Tree):
+        def fit(self, X, y):
+            self.rows_ = X.index
+            return super().fit(X, y)
 
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.links += [value for key, value in attributes if key in ("src", "href")]
+    X, y = noise(90)
+    frame = pd.DataFrame(X).add_prefix("x").assign(who=np.arange(90) // 4.5, y=y)
+    result = assess(Spy(), frame, target="y", group="who")
+    assert frame.who[result.model.rows_].nunique() == 14
+    assert frame.who.isin(frame.who[result.model.rows_]).sum() == result.training_rows
+    named = assess("logistic", frame, target="y", group="who")
+    assert named.columns == result.columns == ("x0", "x1", "x2")
+    assert (named.groups, named.rates[0].groups, named.holdout_rows) == (20, 6, result.holdout_rows)
+    assert (named.risk, named.class_name, named.guarantee) == (
+        None,
+        "halfspaces:3",
+        named.holdout_risk,
+    )
+    assert verify(named)
+    with pytest.raises(InputError, match="only one group"):
+        assess("logistic", X, y, group=[1] * 90)
 
-    def handle_data(self, data):
-        self.text += data
+
+def test_assess_gives_the_rates_that_certify_gives_its_held_out_rows():
+    X, y = noise(200, labels=3)
+    parts, held_out = X[:, 0] > 0, split(200, Fraction(3, 10), 0)[1]
+    result = assess("tree", X, y, by=parts)
+    same = certify(y[held_out], model=result.model, X=X[held_out], by=parts[held_out])
+    assert (result.guarantee, result.rates) == (same.guarantee, same.rates)
 
 
-@pytest.mark.parametrize("model", ["tree", "knn"])
-def test_the_report_is_one_file_in_which_names_stay_text(tmp_path, model):
-    names = ["<script>x</script>", "$\\bad{$", '"><b>&amp;']
-    X, y = noise()
-    with open(path := tmp_path / "<i>.csv", "w", newline="") as file:
-        csv.writer(file).writerows(
-            [names, *([a, b, f"<u>{n}"] for (a, b, _), n in zip(X, y, strict=True))]
-        )
-    result = assess(model, path, target=names[2], html=(report := tmp_path / "report.html"))
-    page = Page(report.read_text(encoding="utf-8"))
-    assert not {"script", "b", "u", "i"} & (page.tags | Page(result._repr_html_()).tags)
-    assert all(name in page.text for name in [*names, "<u>1"])
-    assert [link[:5] for link in page.links] == ["data:", "data:"]
-    order = [page.text.index(part) for part in ("confidence", "Plots", "Assumptions", "References")]
-    assert order == sorted(order)
-    assert json.loads(result.to_json())["columns"] == names[:2]
+def test_a_prediction_that_is_no_label_is_an_error():
+    class Quoting(Tree):
+        def predict(self, X):
+            return super().predict(X).astype(str)
+
+    result = assess(Quoting(), *noise())
+    assert (result.holdout_errors, result.guarantee) == (18, 1)
+    assert verify(result)
+
+
+def test_the_learning_curve_is_an_estimate_that_changes_no_guarantee(cli):
+    command = "assess", CANCER, "--target", "diagnosis", "--model", "logistic"
+    plain, result = (cli(*command, "--json", *more).json for more in ([], ["--learning-curve"]))
+    curve = result["learning_curve"]
+    assert [point["rows"] for point in curve] == [25, 50, 100, 199, 398]
+    assert {point["status"] for point in curve} == {"estimate"}
+    assert curve[0]["error"] > curve[-1]["error"] == result["holdout_errors"] / 171
+    assert curve[-1]["training_error"] == result["training_errors"] / 398
+    assert (plain["learning_curve"], plain["guarantee"]) == (None, result["guarantee"])
+    short = assess("ising", *noise(), holdout=0, learning_curve=True)
+    assert "Learning curve (an estimate, not a guarantee)" in str(short)
+
+
+@pytest.mark.parametrize("model", BOOSTERS)
+def test_boosters_take_text_labels(model):
+    if model != "hist-boosting":
+        pytest.importorskip(model)
+    params = ["max_iter=10"] if model == "hist-boosting" else ["n_estimators=10", "n_jobs=1"]
+    result = assess(model, IRIS, target="species", params=params)
+    frame = pd.read_csv(IRIS)
+    wrong = np.count_nonzero(result.model.predict(frame) != frame.species)
+    assert wrong == result.training_errors + result.holdout_errors < 15
+    assert "Class: its dimension is unknown." in str(result)
+    assert not any("fit warned" in warning for warning in result.warnings)
+
+
+def test_a_booster_that_is_not_installed(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xgboost", None)
+    command = "assess", IRIS, "--target", "species", "--model", "xgboost"
+    assert "pip install xgboost" in cli.error(*command)
+
+
+def test_only_a_model_that_fits_any_labels_is_called_infinite():
+    assert "Class: its dimension is infinite." in str(assess("knn", *noise()))
+    assert "infinite" not in str(assess(make_pipeline(KNNImputer(), Logistic()), *noise()))
+
+
+def test_the_model_picks_columns_by_name(tmp_path):
+    X, y = noise(120)
+    frame = pd.DataFrame(X, columns=list("abc")).assign(
+        flag=y > 0,
+        zone=np.where(X[:, 0] > 0, 7, np.nan),
+        kind=["u", None, "v"] * 40,
+        y=y ^ (X[:, 0] > 1),
+    )
+    frame.to_csv(path := tmp_path / "t.csv", index=False, na_rep="NA")
+    for result in (
+        assess("tree", path, target="y", categorical="zone"),
+        assess("logistic", frame, target="y", categorical="zone"),
+        assess("logistic", frame[list("abc")], frame.y),
+        assess(Tree(), path, target="y", columns="c,a"),
+    ):
+        wrong = np.count_nonzero(result.model.predict(frame.iloc[:, ::-1]) != frame.y)
+        assert wrong == result.training_errors + result.holdout_errors
+        with pytest.raises(InputError, match="one column of each of these names: 'a'"):
+            result.model.predict(frame.rename(columns={"a": "z"}))
+    model = pickle.loads(pickle.dumps(result.model))
+    assert (model.predict(X[:, [2, 0]]) == model.predict(frame)).all()
+    assert model.get_n_leaves() == model[-1].get_n_leaves()

@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from vcdim.bounds.proportions import at_most
@@ -121,10 +122,12 @@ def _from_table(
 def _from_arrays(
     truth: object, given: object, model: object, X: object, by: object, group: object
 ) -> _Read:
-    from vcdim.assessment import digest, examples, predictions
+    from vcdim.assessment import digest, examples, frames, predictions
 
     if isinstance(truth, str | os.PathLike) or truth is None:
         raise InputError("truth must hold the labels; to name columns of a file, give it as table=")
+    several = given if isinstance(given, Mapping) else {"predictions": given}
+    frames.check_same_order({**several, "truth": truth, "X": X, "by": by, "group": group})
     known = _checked(examples.from_arrays(examples.given_labels("truth", truth), X, by, group))
     named = (
         predictions.of_models(model, X) if given is None else predictions.by_name(given, len(known))

@@ -1,1 +1,1 @@
-"""From a table and a scikit-learn model to guarantees. Importing its modules needs the extra."""
+"""From a model or its predictions to guarantees. Only the modules that fit need scikit-learn."""

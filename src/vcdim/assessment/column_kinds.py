@@ -18,7 +18,7 @@ from vcdim.readers import numerals
 from vcdim.readers.table import Column, Table, named
 
 _ADVICE = "; correct it, leave the column out with --columns, or name it in --categorical"
-_SHAPING = "the rows that shape the model"
+SHAPING = "the rows that shape the model"
 _SURELY_FRACTION = re.compile(r"^-?0\.|\.(?![0-9]{3}$)")
 
 
@@ -43,7 +43,7 @@ class ColumnReader:
             row = int(huge.argmax())
             raise table.error(row, column, f"{quoted(numbers[row])} is too large for a model")
         if np.isnan(floats[self.shaping]).all():
-            where = f", which has no number in {_SHAPING}" * (not column.is_empty)
+            where = f", which has no number in {SHAPING}" * (not column.is_empty)
             table.notes.append(f"{table.name}: left out the empty column {named([column])}{where}")
             return None
         self._check_decimal_mark(column, numbers)
@@ -55,16 +55,17 @@ class ColumnReader:
         if numbers is not None:
             places = self.table.places([row for row, cell in enumerate(cells) if cell in texts])
             self.table.notes.append(
-                f"{self.table.name}: column {named([column])} has no text in {_SHAPING}, so its "
+                f"{self.table.name}: column {named([column])} has no text in {SHAPING}, so its "
                 f"text is read as empty cells ({places}); to keep it, name it in --categorical"
             )
         return numbers
 
     def _check_decimal_mark(self, column: Column, numbers: list[str]) -> None:
         """Whether 1,234 is a thousand must not be settled by the other rows."""
-        if self.table.decimal or any(_SURELY_FRACTION.search(numbers[row]) for row in self.shaping):
+        marked = any(mark in block for block in column.blocks for mark in ".,")
+        if self.table.decimal or not marked:
             return
-        if not any(mark in block for block in column.blocks for mark in ".,"):
+        if any(_SURELY_FRACTION.search(numbers[row]) for row in self.shaping):
             return
         try:
             alone = self._alone.numbers(self._alone.columns[self.table.columns.index(column)])
@@ -72,7 +73,7 @@ class ColumnReader:
             alone = None
         if alone != [numbers[row] for row in self.shaping]:
             raise InputError(
-                f"{self.table.name}, column {named([column])}: {_SHAPING} leave its decimal mark "
+                f"{self.table.name}, column {named([column])}: {SHAPING} leave its decimal mark "
                 "open; say --decimal point or --decimal comma"
             )
 

@@ -1,7 +1,6 @@
 """Features, from a table or from the user's own arrays."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,8 +9,8 @@ from numpy.typing import NDArray
 
 from vcdim.assessment import coded, frames
 from vcdim.assessment.categories import MOST_CATEGORIES
-from vcdim.assessment.column_kinds import ColumnReader
-from vcdim.errors import InputError
+from vcdim.assessment.column_kinds import SHAPING, ColumnReader
+from vcdim.errors import InputError, quoted
 from vcdim.readers.table import Column, Table, listed, named
 
 
@@ -26,6 +25,8 @@ class Dataset:
     is_table: bool = False
     """Whether vcdim has read the columns, rather than leaving that to the user's pipeline."""
     categorical: list[int] = field(default_factory=list)
+    left_out: tuple[int, ...] = ()
+    """The places, among the columns that were offered, of those that were empty."""
 
     @property
     def features(self) -> int:
@@ -38,7 +39,7 @@ class Dataset:
 
 def from_table(
     table: Table,
-    chosen: Iterable[Column],
+    chosen: list[Column],
     as_text: list[Column],
     y: NDArray[Any],
     rows: NDArray[np.intp],
@@ -59,7 +60,8 @@ def from_table(
     _note_columns(table, texts, gaps, fills_gaps)
     X = np.column_stack(list(values.values()))
     categorical = [place for place, column in enumerate(values) if column in texts]
-    return Dataset(X, y, X, tuple(column.name for column in values), True, categorical)
+    left_out = tuple(place for place, column in enumerate(chosen) if column not in values)
+    return Dataset(X, y, X, tuple(column.name for column in values), True, categorical, left_out)
 
 
 def from_arrays(X: Any, y: NDArray[Any], by_name: bool) -> Dataset:
@@ -69,6 +71,20 @@ def from_arrays(X: Any, y: NDArray[Any], by_name: bool) -> Dataset:
         cells = frames.side_by_side(list(columns))
         return Dataset(cells if by_name else X, y, cells, names, is_table=by_name)
     return Dataset(X, y, X if hasattr(X, "nnz") else np.asarray(X).reshape(len(y), -1))
+
+
+def without_empty_columns(data: Dataset, shaping: NDArray[np.intp], notes: list[str]) -> Dataset:
+    """As in a table, which the same array would be if one held-out cell were text."""
+    if hasattr(data.cells, "nnz") or not (empty := np.isnan(data.cells[shaping]).all(axis=0)).any():
+        return data
+    if empty.all():
+        raise InputError(f"{frames.NAME} has no column to use as a feature")
+    names = np.array(data.columns or list(map(str, range(data.features))), dtype=object)
+    notes.append(
+        f"{frames.NAME}: left out as empty in {SHAPING}: {listed(list(map(quoted, names[empty])))}"
+    )
+    X, left_out = data.cells[:, ~empty], tuple(np.flatnonzero(empty).tolist())
+    return Dataset(X, data.y, X, tuple(names[~empty]), is_table=True, left_out=left_out)
 
 
 def as_rows(X: Any) -> Any:
@@ -101,7 +117,13 @@ def gap_columns(cells: Any) -> int:
     cells = np.asarray(cells)
     if cells.dtype != object:
         return int((cells != cells).any(axis=0).sum())
-    return sum(any(map(coded.is_gap, column)) for column in cells.T)
+    return sum(map(_has_gap, cells.T))
+
+
+def _has_gap(column: NDArray[Any]) -> bool:
+    if set(map(type, column)) <= {str, int, float}:
+        return bool((column != column).any())
+    return any(map(coded.is_gap, column))
 
 
 def _note_columns(

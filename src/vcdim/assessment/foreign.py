@@ -20,9 +20,10 @@ def one_line(error: object) -> str:
 def blamed_on(culprit: str) -> Iterator[list[str]]:
     """Turns errors into one line, and gives a list that fills with the distinct warnings."""
     complaints: list[str] = []
+    outer = sys.exception()
 
     def record(message: object, *details: object, **more: object) -> None:
-        if isinstance(sys.exception(), KeyboardInterrupt):
+        if isinstance(handled := sys.exception(), KeyboardInterrupt) and handled is not outer:
             raise KeyboardInterrupt  # scikit-learn's MLP only warns, and keeps its half-made fit
         if (text := one_line(message).rstrip(".:")) not in complaints:
             complaints.append(text)

@@ -1,10 +1,13 @@
 """The columns of a DataFrame, whichever library made it."""
 
+from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from vcdim.errors import InputError
 from vcdim.readers.table import Column, Table
 from vcdim.readers.tables import read_table
 
@@ -41,6 +44,17 @@ def without(frame: Any, places: list[int]) -> Any:
 
 def take_rows(X: Any, rows: NDArray[np.intp]) -> Any:
     return X.take(rows) if hasattr(X, "column_names") else getattr(X, "iloc", X)[rows]
+
+
+def check_same_order(given: Mapping[str, Any]) -> None:
+    """Rows are paired by their places. pandas would pair these by their index instead."""
+    indexes = [(name, one.index) for name, one in given.items() if hasattr(one, "iloc")]
+    for (first, index), (second, other) in combinations(indexes, 2):
+        if len(index) == len(other) and not index.equals(other) and index.isin(other).all():
+            raise InputError(
+                f"{second} has the index of {first} in another order; align them, or pass "
+                ".to_numpy() to pair the rows as they stand"
+            )
 
 
 def flat_columns(frame: Any) -> list[tuple[str, NDArray[Any]]]:

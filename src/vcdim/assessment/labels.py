@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
+from unicodedata import normalize
 
 from vcdim.errors import InputError
 from vcdim.readers import numerals
@@ -54,7 +55,7 @@ def as_integers(names: Sequence[str]) -> bool:
 def look_alikes(names: Sequence[str]) -> list[str]:
     def form(name: str) -> object:
         number = numerals.plain(name, ".")
-        return Decimal(number) if number else name.casefold().strip().rstrip(".")
+        return Decimal(number) if number else normalize("NFKC", name).casefold().strip(" .")
 
     forms = list(map(form, names))
     spellings = Counter(forms)

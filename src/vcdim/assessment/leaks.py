@@ -16,7 +16,7 @@ from vcdim.readers.table import listed
 _FEWEST_ROWS = 20
 _SAMPLED_ROWS, _SAMPLED_CELLS = 20_000, 20_000_000
 _FEWEST_CHANGES = 15  # of label between neighbours, that an unrelated column would show
-_SHARE_OF_CHANGES = 0.04
+_SHARE_OF_CHANGES = 0.05
 _ID = re.compile(r"(?i:(^|[\W_])(id|index|key|no|nr|number|row)\.?$|^unnamed)|[a-z](Id|ID)$")
 
 

@@ -53,7 +53,7 @@ class TableSource:
         trusted = target in self._as_text
         self.examples = examples.from_table(table, target, asked.y, asked.by, asked.group, trusted)
         _check_labels(self.examples, trusted)
-        self._y = None if target else _as_array(asked.y)
+        self._y = None if target else coded.one_per_row("y", asked.y)
         apart = self.examples.given_apart(asked.by, asked.group)
         self.sha256 = digest.of_table(asked.X, table, apart)
 
@@ -95,12 +95,15 @@ class ArraySource:
             left_out.append(frames.place_of(X, asked.group, "column for group"))
         if left_out:
             X = dataset.as_rows(frames.without(X, left_out))
-        self._data = dataset.from_arrays(X, _as_array(y), learner.by_name)
+        self._by_name = learner.by_name
+        self._data = dataset.from_arrays(X, coded.one_per_row("y", y), learner.by_name)
         known = truth, self.examples.parts, self.examples.groups
         self.sha256 = digest.of_cells([self._data.cells, *known])
 
     def dataset(self, training: NDArray[np.intp], shaping: NDArray[np.intp]) -> Dataset:
-        return self._data
+        if not self._by_name:
+            return self._data
+        return dataset.without_empty_columns(self._data, shaping, self.examples.notes)
 
 
 def source_for(asked: Request, learner: Learner) -> TableSource | ArraySource:
@@ -108,6 +111,8 @@ def source_for(asked: Request, learner: Learner) -> TableSource | ArraySource:
         asked = replace(asked, y=None, target=asked.y)
     if asked.y is not None and asked.target is not None:
         raise InputError("give either the labels y or a target column, not both")
+    asked = replace(asked, y=_as_array(asked.y))
+    frames.check_same_order({"X": asked.X, "by": asked.by, "group": asked.group})
     X, by_name = asked.X, learner.by_name
     if (
         isinstance(X, str | os.PathLike)
@@ -124,9 +129,12 @@ def source_for(asked: Request, learner: Learner) -> TableSource | ArraySource:
     return ArraySource(replace(asked, X=X), learner) if as_it_is else TableSource(asked, learner)
 
 
-def _as_array(y: object) -> NDArray[Any]:
-    array = coded.one_per_row("y", y)
-    return array.astype(str) if array.dtype == object and np.asarray(y).dtype.kind == "U" else array
+def _as_array(y: object) -> object:
+    """A list with any text is all text to scikit-learn, which must merge no labels."""
+    if y is None or hasattr(y, "dtype"):
+        return y
+    examples.given_labels("y", y)
+    return np.asarray(y)
 
 
 def _check_labels(known: examples.Examples, trusted: bool) -> None:

@@ -16,11 +16,18 @@ from vcdim.readers.tables import read_table
 
 
 class TableColumns(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Picks a DataFrame's columns by name. An array must have just these columns, in order."""
+    """Picks a DataFrame's columns by name. An array must have these columns in order, with or
+    without those that were `left_out` for being empty."""
 
-    def __init__(self, names: tuple[str, ...], categorical: tuple[int, ...] = ()) -> None:
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        categorical: tuple[int, ...] = (),
+        left_out: tuple[int, ...] = (),
+    ) -> None:
         self.names = names
         self.categorical = categorical
+        self.left_out = left_out
 
     def fit(self, X: Any, y: object = None) -> Self:
         self.n_features_in_ = len(self.names)
@@ -48,6 +55,8 @@ class TableColumns(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if frames.is_frame(X):
             return self._by_name(frames.flat_columns(X))
         cells = np.asarray(X.toarray() if hasattr(X, "toarray") else X, dtype=object)
+        if cells.shape[1:] == (len(self.names) + len(self.left_out),):
+            cells = np.delete(cells, list(self.left_out), axis=1)
         if cells.shape[1:] != (len(self.names),):
             wanted = listed(list(map(quoted, self.names)))
             raise InputError(f"expected rows with the columns {wanted}, not shape {cells.shape}")
@@ -99,4 +108,6 @@ def _texts(cells: NDArray[Any], spellings: dict[object, str]) -> NDArray[Any]:
             return spellings.get(None, "")
         return spellings.get(cell, str(cell)) if isinstance(cell, Real | np.bool_) else str(cell)
 
+    if set(map(type, cells)) == {str} and all(cell == cell.strip() for cell in set(cells)):
+        return cells
     return np.array(list(map(text, cells)), dtype=object)

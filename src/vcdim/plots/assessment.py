@@ -92,7 +92,7 @@ def learning_curve(points: Sequence[CurvePoint]) -> "Figure":
 def _finish(axes: "Axes", across: str, upward: str) -> None:
     from matplotlib.ticker import PercentFormatter
 
-    axes.set(xlabel=across, ylabel=upward, ylim=(0, None))
+    axes.set(xlabel=across, ylabel=upward, ylim=(0, 1.08 * axes.get_ylim()[1]))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
     axes.figure.legend(loc="outside upper center", ncols=3, frameon=False, columnspacing=1)

@@ -2,6 +2,7 @@
 
 import io
 import platform
+import sys
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -43,14 +44,15 @@ caption { text-align: left; font-weight: 600; padding-bottom: .3rem }
 th, td { padding: .25rem .6rem; border-bottom: 1px solid #ddd; text-align: right;
   overflow-wrap: normal }
 th { font-weight: 400; color: #555; max-width: 14rem; overflow-wrap: break-word }
+small { color: #555; white-space: nowrap }
 th:first-child { text-align: left; padding-left: 0 }
-pre { background: #f5f5f5; padding: .8rem; overflow-x: auto; font-size: .9rem }
+pre { background: #f5f5f5; padding: .8rem; white-space: pre-wrap; font-size: .9rem }
 figcaption { font-size: .9rem; color: #555 }
 @media (max-width: 44rem) {
   dl, .figures { grid-template-columns: 1fr }
   dl { gap: 0 }
   table, pre { font-size: .8rem }
-  th, td { padding: .25rem .3rem }
+  th, td { padding: .25rem .2rem }
   dd { margin-bottom: .7rem }
 }
 """
@@ -187,9 +189,8 @@ def _provenance(result: Evaluation, command: str) -> Iterator[tuple[str, str]]:
     packages = ["vcdim", "numpy", "python-flint"]
     if isinstance(result, Assessment):
         packages += "scikit-learn", "scipy"
-        described = repr(result.model)
-        packages += ("xgboost", "xgboost-cpu") * ("XGB" in described)
-        packages += ("lightgbm",) * ("LGBM" in described)
+        packages += ("xgboost", "xgboost-cpu") * ("xgboost" in sys.modules)
+        packages += ("lightgbm",) * ("lightgbm" in sys.modules)
     versions = [f"Python {platform.python_version()}"]
     for package in packages:
         with suppress(PackageNotFoundError):

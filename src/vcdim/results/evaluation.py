@@ -55,6 +55,7 @@ class Evaluation(Result):
             *("labels", "rows", "by", "parts", "group", "groups", "delta", "given"),
         )
         return {
+            "verdict": self._verdict(),
             **{key: getattr(self, key) for key in keys},
             **self._own_keys(),
             "confusion": list(map(asdict, self.confusion)),

@@ -25,13 +25,18 @@ class Grid:
     def html(self) -> str:
         header = "".join(f'<th scope="col">{as_html(name)}</th>' for name in self.header)
         rows = "".join(
-            f'<tr><th scope="row">{as_html(name)}</th>'
-            + "".join(f"<td>{as_html(cell)}</td>" for cell in cells)
-            + "</tr>\n"
+            f'<tr><th scope="row">{as_html(name)}</th>' + "".join(map(_cell, cells)) + "</tr>\n"
             for name, *cells in self.rows
         )
         caption = f"<caption>{as_html(self.caption)}</caption>"
         return f"<table>{caption}\n<tr>{header}</tr>\n{rows}</table>"
+
+
+def _cell(text: str) -> str:
+    """An interval in brackets gets a line of its own, so that a phone has room for it."""
+    number, _, interval = map(as_html, text.partition(" ("))
+    below = f"<br><small>{interval.removesuffix(')')}</small>" * bool(interval)
+    return f"<td>{number}{below}</td>"
 
 
 def as_html(text: str) -> str:
@@ -48,6 +53,7 @@ def percent(bound: float, up: bool = True) -> str:
     ('9.7%', '25.0%', '0.013%', '99.9%')
     """
     places = max(1, -1 - math.floor(math.log10(bound))) if bound > 0 else 1
+    places = places if up else min(places, 2)
     rounded = (math.ceil if up else math.floor)(Fraction(repr(bound)) * 10 ** (places + 2))
     return f"{rounded / 10**places:.{places}f}%"
 
