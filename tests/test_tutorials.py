@@ -13,6 +13,8 @@ PAGES = (
     "tutorials/student.md",
     "tutorials/researcher.md",
     "tutorials/practitioner.md",
+    "certify.md",
+    "short-models.md",
     "count.md",
     "classes.md",
     "hadamard.md",
