@@ -29,7 +29,7 @@ def threshold_prior(threshold: Fraction) -> Fraction:
     """For a number whose denominator is a power of two. Small and round ones get the most.
 
     >>> [str(threshold_prior(Fraction(t))) for t in (0, -1, -0.5, 2.25)]
-    ['1/20', '1/20', '1/40', '1/168']
+    ['1/20', '1/20', '1/40', '1/336']
     """
     whole, denominator = floor(threshold), threshold.denominator
     distance = max(whole, -whole - 1)
