@@ -9,6 +9,7 @@ import pytest
 from openpyxl import Workbook
 from scipy import sparse, stats
 from sklearn.compose import ColumnTransformer
+from sklearn.datasets import dump_svmlight_file
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import all_estimators
@@ -21,7 +22,7 @@ MANUAL = (Path(__file__).parents[2] / "docs/assess.md").read_text(encoding="utf-
 KNOWN = dict(all_estimators()) | {name: getattr(estimators, name) for name in estimators.__all__}
 LISTED = sorted(
     {name for name in re.findall(r"^\|.*", MANUAL, re.M) for name in re.findall(r"`(\w+)`", name)}
-    & KNOWN.keys()
+    & (KNOWN.keys() - {"FrozenEstimator"})  # which is refused
 )
 DELTA, SEEDS, ROWS, WIDTH = 0.05, 3, 64, 48
 
@@ -75,6 +76,14 @@ def as_file(X, y, folder, suffix):
         for row in (frame.columns, *frame.itertuples(index=False)):
             book.active.append(list(row))
         book.save(path)
+    elif suffix == ".parquet":
+        frame.to_parquet(path)
+    elif suffix == ".arff":
+        names = "".join(f"@attribute {name} real\n" for name in frame)
+        path.write_text(f"@relation t\n{names}@data\n{frame.to_csv(index=False, header=False)}")
+    elif suffix == ".libsvm":
+        dump_svmlight_file(X, y, str(path), zero_based=False)
+        return path, "0"
     else:
         frame.to_csv(path, index=False, sep="\t" if suffix == ".tsv" else ",")
     return path, "y"
@@ -108,7 +117,7 @@ CONTAINERS = {
     ),
     **{
         suffix: lambda *data, suffix=suffix: as_file(*data, suffix)
-        for suffix in (".csv", ".tsv", ".csv.gz", ".xlsx")
+        for suffix in (".csv", ".tsv", ".csv.gz", ".xlsx", ".parquet", ".arff", ".libsvm")
     },
 }
 

@@ -1,7 +1,9 @@
-"""What the readers declare reaches `assess`."""
+"""What the readers declare reaches `assess` and `certify`."""
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
@@ -51,3 +53,26 @@ def test_arff_has_nominal_labels(cli, saved):
         "ARFF table, 60 rows, 2 columns",
         {"0": 30, "1": 30},
     )
+
+
+def test_certify_reads_every_format_of_table(cli, saved):
+    rows = "a,a\nb,b\n" * 20 + "a,b\n"
+    path = saved("@relation r\n@attribute y {a,b}\n@attribute p {a,b}\n@data\n" + rows)
+    ran = cli("certify", path, "--truth", "y", "--prediction", "p", "--format", "arff", "--json")
+    assert (ran.json["read"], ran.json["models"][0]["errors"]) == (
+        "ARFF table, 41 rows, 2 columns",
+        1,
+    )
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_every_library_gives_the_same_features(frame):
+    columns = {"e": [[x, -x, 1.0] for x in X], "kind": ["a", "b", "c"] * 20, "who": list(range(60))}
+    for result in (
+        vcdim.assess("logistic", frame(columns), Y, group="who"),
+        vcdim.assess("logistic", frame({**columns, "y": Y}), target="y", group="who"),
+    ):
+        assert result.columns == ("e[0]", "e[1]", "e[2]", "kind")
+        assert len(result.model.predict(frame(columns))) == 60
+    numbers = frame({"who": columns["who"], "x": X})
+    assert vcdim.assess(DecisionTreeClassifier(), numbers, Y, group="who").columns == ("x",)

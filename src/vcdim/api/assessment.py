@@ -51,6 +51,7 @@ def assess(
     header: bool | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    format: str | None = None,
 ) -> Assessment:
     """Fits a copy of a classifier to a random part of the rows, and bounds its error on new ones.
 
@@ -88,7 +89,7 @@ def assess(
     learner = estimators.learner(estimator, params, seed)
     if not share:
         _check_without_holdout(learner, group)
-    reading = {"header": header, "decimal": decimal, "sheet": sheet}
+    reading = {"header": header, "decimal": decimal, "sheet": sheet, "format": format}
     request = sources.Request(X, y, target, by, group, columns, categorical, reading)
     source = sources.source_for(request, learner)
     split = fitting.split_examples(source.examples, share, seed)

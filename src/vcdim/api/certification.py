@@ -38,6 +38,7 @@ def certify(
     header: bool | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    format: str | None = None,
 ) -> Certification:
     """Bounds the error of a trained model, from rows that are new to it. Nothing is fitted.
 
@@ -65,7 +66,7 @@ def certify(
     if table is None:
         examples, predicted, sha256 = _from_arrays(truth, predictions, model, X, by, group)
     elif model is None:
-        reading = {"header": header, "decimal": decimal, "sheet": sheet}
+        reading = {"header": header, "decimal": decimal, "sheet": sheet, "format": format}
         examples, predicted, sha256 = _from_table(table, truth, predictions, by, group, reading)
     else:
         raise InputError("a table holds the predictions; give a model its rows as X")

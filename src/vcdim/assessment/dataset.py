@@ -11,6 +11,7 @@ from vcdim.assessment import coded, frames
 from vcdim.assessment.categories import MOST_CATEGORIES
 from vcdim.assessment.column_kinds import SHAPING, ColumnReader
 from vcdim.errors import InputError, quoted
+from vcdim.readers.frames import NAME, as_frame
 from vcdim.readers.table import Column, Table, listed, named
 
 
@@ -51,7 +52,7 @@ def from_table(
     values = {
         column: cells[rows]
         for column in chosen
-        if (cells := reader.read(column, column in as_text)) is not None
+        if (cells := reader.read(column, column.is_categorical or column in as_text)) is not None
     }
     if not values:
         raise InputError(f"{table.name} has no column to use as a feature")
@@ -66,8 +67,8 @@ def from_table(
 
 def from_arrays(X: Any, y: NDArray[Any], by_name: bool) -> Dataset:
     """Unless the model is `by_name`, X is left as it is: a pipeline may pick its own columns."""
-    if frames.is_frame(X):
-        names, columns = zip(*frames.flat_columns(X), strict=True)
+    if frame := as_frame(X):
+        names, columns = zip(*frame.flat(), strict=True)
         cells = frames.side_by_side(list(columns))
         return Dataset(cells if by_name else X, y, cells, names, is_table=by_name)
     return Dataset(X, y, X if hasattr(X, "nnz") else np.asarray(X).reshape(len(y), -1))
@@ -78,10 +79,10 @@ def without_empty_columns(data: Dataset, shaping: NDArray[np.intp], notes: list[
     if hasattr(data.cells, "nnz") or not (empty := np.isnan(data.cells[shaping]).all(axis=0)).any():
         return data
     if empty.all():
-        raise InputError(f"{frames.NAME} has no column to use as a feature")
+        raise InputError(f"{NAME} has no column to use as a feature")
     names = np.array(data.columns or list(map(str, range(data.features))), dtype=object)
     notes.append(
-        f"{frames.NAME}: left out as empty in {SHAPING}: {listed(list(map(quoted, names[empty])))}"
+        f"{NAME}: left out as empty in {SHAPING}: {listed(list(map(quoted, names[empty])))}"
     )
     X, left_out = data.cells[:, ~empty], tuple(np.flatnonzero(empty).tolist())
     return Dataset(X, data.y, X, tuple(names[~empty]), is_table=True, left_out=left_out)
@@ -105,8 +106,9 @@ def as_rows(X: Any) -> Any:
 
 
 def holds_only_numbers(X: Any) -> bool:
-    if frames.is_frame(X):
-        return frames.holds_only_numbers(X)
+    if frame := as_frame(X):
+        declared = any(map(frame.is_categorical, range(len(frame.names))))
+        return not declared and all(values.dtype.kind in "biuf" for _, values in frame.flat())
     return hasattr(X, "nnz") or np.asarray(X).dtype.kind in "biuf"
 
 
@@ -115,15 +117,23 @@ def gap_columns(cells: Any) -> int:
     if hasattr(cells, "nnz"):
         return len(set(cells.indices[np.isnan(cells.data)].tolist()))
     cells = np.asarray(cells)
-    if cells.dtype != object:
+    if cells.dtype.kind not in "OU":
         return int((cells != cells).any(axis=0).sum())
     return sum(map(_has_gap, cells.T))
 
 
 def _has_gap(column: NDArray[Any]) -> bool:
-    if set(map(type, column)) <= {str, int, float}:
+    kinds = set(map(type, column))
+    if kinds <= {int, float}:
         return bool((column != column).any())
-    return any(map(coded.is_gap, column))
+    return any(map(_is_gap, set(column) if kinds == {str} else column))
+
+
+def _is_gap(cell: object) -> bool:
+    """scikit-learn turns the text nan into a gap."""
+    return (
+        cell.strip().lstrip("+-").lower() == "nan" if isinstance(cell, str) else coded.is_gap(cell)
+    )
 
 
 def _note_columns(

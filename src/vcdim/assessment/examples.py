@@ -11,6 +11,7 @@ from vcdim.assessment.coded import Coded, Rows
 from vcdim.bounds.rates import MOST_LABELS_IN_PARTS
 from vcdim.errors import InputError, quoted
 from vcdim.readers import numerals
+from vcdim.readers.frames import NAME
 from vcdim.readers.table import Column, Table, listed, named
 
 MOST_PARTS = 1000
@@ -28,6 +29,7 @@ class Examples:
     """Where the rows stand in a table, some of whose rows may have no label."""
     spellings: dict[str, str] | None = None
     """The label that each of a table's cells names."""
+    read: str | None = None
 
     def __len__(self) -> int:
         return len(self.truth.codes)
@@ -65,7 +67,7 @@ def from_table(
     if target is None:
         truth, rows, spellings = given_labels("y", y, size), np.arange(size), None
     else:
-        truth, rows, spellings = _column_labels(table, target, as_text)
+        truth, rows, spellings = _column_labels(table, target, as_text or target.is_categorical)
 
     def side(given: object, what: str) -> Coded | None:
         if not is_name(given):
@@ -86,7 +88,9 @@ def from_table(
 
     sides = side(by, "by"), side(group, "group")
     name = target.name if target else None
-    return _checked(Examples(table.name, truth, *sides, name, table.notes, rows, spellings))
+    return _checked(
+        Examples(table.name, truth, *sides, name, table.notes, rows, spellings, table.read)
+    )
 
 
 def from_arrays(truth: Coded, X: Any, by: object, group: object) -> Examples:
@@ -94,18 +98,12 @@ def from_arrays(truth: Coded, X: Any, by: object, group: object) -> Examples:
 
     def side(given: object, what: str) -> Coded | None:
         if is_name(given):
-            if not frames.is_frame(X):
-                raise InputError(
-                    f"there is no column {quoted(given)} without a DataFrame; "
-                    f"give {what} a value for each row"
-                )
-            place = frames.place_of(X, given, f"column for {what}")
-            what, given = frames.names_of(X)[place], frames.column_at(X, place)
+            _, what, given = frames.column_of(X, given, what)
         if given is None:
             return None
         return _as_names(coded.from_values(what, given, len(truth.codes), truth.title))
 
-    return _checked(Examples(frames.NAME, truth, side(by, "by"), side(group, "group")))
+    return _checked(Examples(NAME, truth, side(by, "by"), side(group, "group")))
 
 
 def given_labels(title: str, y: object, rows: int | None = None) -> Coded:

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from vcdim.assessment import coded, frames, labels
+from vcdim.assessment import coded, labels
 from vcdim.assessment.coded import Coded
 from vcdim.assessment.examples import Examples
 from vcdim.assessment.foreign import blamed_on
 from vcdim.errors import InputError, quoted
 from vcdim.readers import numerals
+from vcdim.readers.frames import as_frame
 from vcdim.readers.table import Column, Table, listed
 
 _NOT_LABELS = "a probability or a score, not a label; turn these into labels first"
@@ -59,10 +60,8 @@ def from_values(name: str, values: Any, examples: Examples) -> Coded:
 
 def by_name(predictions: Any, rows: int) -> dict[str, Any]:
     """The predictions of one model, or of several: a dict, a DataFrame or a list of them."""
-    if frames.is_frame(predictions):
-        places = range(predictions.shape[1])
-        columns = (frames.column_at(predictions, place) for place in places)
-        return _distinct(list(zip(frames.names_of(predictions), columns, strict=True)))
+    if frame := as_frame(predictions):
+        return _distinct([(name, frame.array(place)) for place, name in enumerate(frame.names)])
     if isinstance(predictions, Mapping):
         return _distinct(list(predictions.items()))
     if isinstance(predictions, list | tuple) and predictions and np.ndim(predictions[0]):

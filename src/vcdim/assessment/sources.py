@@ -13,6 +13,8 @@ from vcdim.assessment import coded, dataset, digest, examples, frames, labels
 from vcdim.assessment.dataset import Dataset
 from vcdim.assessment.estimators import Learner
 from vcdim.errors import InputError, quoted
+from vcdim.readers.frames import as_frame
+from vcdim.readers.tables import read_table
 
 Names = str | Iterable[object] | None
 
@@ -35,7 +37,7 @@ class TableSource:
     """A file, or an object that has text or whose columns are to be chosen."""
 
     def __init__(self, asked: Request, learner: Learner) -> None:
-        self.table = table = frames.as_table(asked.X, **asked.reading)
+        self.table = table = read_table(asked.X, **asked.reading)
         self._fills_gaps = not learner.is_short
         target = None if asked.target is None else table.find(asked.target, "target")
         self._as_text = [] if asked.categorical is None else table.select(asked.categorical)
@@ -50,7 +52,7 @@ class TableSource:
             raise InputError(f"{quoted(asked.target)} is the target, so it cannot be a feature too")
         else:
             self._chosen = chosen
-        trusted = target in self._as_text
+        trusted = target is not None and (target.is_categorical or target in self._as_text)
         self.examples = examples.from_table(table, target, asked.y, asked.by, asked.group, trusted)
         _check_labels(self.examples, trusted)
         self._y = None if target else coded.one_per_row("y", asked.y)
@@ -86,13 +88,13 @@ class ArraySource:
     def __init__(self, asked: Request, learner: Learner) -> None:
         X, y, left_out = asked.X, asked.y, []
         if asked.target is not None:
-            left_out.append(frames.place_of(X, asked.target, "target"))
-            y = frames.column_at(X, left_out[0])
+            place, _, y = frames.column_of(X, asked.target, "target")
+            left_out.append(place)
         truth = examples.given_labels("y", y, X.shape[0])
         self.examples = examples.from_arrays(truth, X, asked.by, asked.group)
         _check_labels(self.examples, trusted=False)
         if examples.is_name(asked.group):
-            left_out.append(frames.place_of(X, asked.group, "column for group"))
+            left_out.append(frames.column_of(X, asked.group, "group")[0])
         if left_out:
             X = dataset.as_rows(frames.without(X, left_out))
         self._by_name = learner.by_name
@@ -124,7 +126,7 @@ def source_for(asked: Request, learner: Learner) -> TableSource | ArraySource:
         as_it_is = not by_name and hasattr(X, "iloc")
     else:
         X = dataset.as_rows(X)
-        by_place = not frames.is_frame(X) and any(map(examples.is_name, (asked.by, asked.group)))
+        by_place = any(map(examples.is_name, (asked.by, asked.group))) and not as_frame(X)
         as_it_is = not by_place and (not by_name or dataset.holds_only_numbers(X))
     return ArraySource(replace(asked, X=X), learner) if as_it_is else TableSource(asked, learner)
 

@@ -11,6 +11,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from vcdim.assessment import coded, frames
 from vcdim.errors import InputError, quoted
 from vcdim.readers import numerals
+from vcdim.readers.frames import as_frame
 from vcdim.readers.table import listed
 from vcdim.readers.tables import read_table
 
@@ -52,8 +53,8 @@ class TableColumns(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return np.array(self.names, dtype=object)
 
     def _columns(self, X: Any) -> list[NDArray[Any]]:
-        if frames.is_frame(X):
-            return self._by_name(frames.flat_columns(X))
+        if frame := as_frame(X):
+            return self._by_name(frame.flat())
         cells = np.asarray(X.toarray() if hasattr(X, "toarray") else X, dtype=object)
         if cells.shape[1:] == (len(self.names) + len(self.left_out),):
             cells = np.delete(cells, list(self.left_out), axis=1)

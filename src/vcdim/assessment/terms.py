@@ -38,6 +38,7 @@ class Terms:
             "max_error": None if self.max_error is None else nearest_float(self.max_error),
             "given": {key: exact_text(value) for key, value in given.items() if value is not None},
             "notes": tuple(examples.notes),
+            "read": examples.read,
         }
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from vcdim.cli.evaluation import Recorded, answer_and_report, evaluation_options
-from vcdim.cli.table_options import table_options
+from vcdim.cli.table_options import format_option, table_options
 
 
 @click.command("assess", cls=Recorded)
@@ -35,7 +35,7 @@ from vcdim.cli.table_options import table_options
 @click.option("--learning-curve", is_flag=True, help="Estimate the error at smaller sizes too.")
 @evaluation_options
 @table_options
-@click.option("--format", metavar="NAME", help="The table's format, if the file does not show it.")
+@format_option
 @click.option("--categorical", metavar="A,B,...", help="Columns to read as categories.")
 def command(file: str, model: str, html: str | None, as_json: bool, **arguments: Any) -> int:
     """Fit a model to the table in FILE, and bound its error on new rows."""

@@ -5,6 +5,10 @@ from typing import Any
 
 import click
 
+format_option = click.option(
+    "--format", metavar="NAME", help="The table's format, if the file does not show it."
+)
+
 
 def reading_options(function: Callable[..., int]) -> Any:
     for option in (

@@ -49,7 +49,8 @@ def from_sparse(name: str, source: Any, weights: bool = False) -> Incidence:
 
 def from_frame(name: str, source: Any, frame: "Frame", weights: bool) -> Incidence:
     """The rows are named by the index, or by a first column of text."""
-    names, columns, index = frame
+    names, columns, labels = frame
+    index = None if labels is None else list(map(str, labels))
     check_size(name, len(columns[0]) if columns else 0, len(columns))
     sparse = getattr(source, "sparse", None) if index and columns else None
     notes = []

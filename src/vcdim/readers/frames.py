@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
 from math import lcm
 from numbers import Integral, Rational, Real
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from vcdim.errors import InputError
 from vcdim.readers import numerals
@@ -20,7 +24,42 @@ class Frame(NamedTuple):
 
     names: list[str]
     columns: list[Any]
-    row_names: list[str] | None
+    row_labels: Iterable[object] | None
+
+    def array(self, place: int) -> NDArray[Any]:
+        return np.asarray(self.columns[place].to_native())
+
+    def entries(self, place: int) -> list[tuple[str, NDArray[Any]]] | None:
+        """A column of arrays, such as embeddings, as a named column for each of their entries."""
+        kind = self.columns[place].dtype
+        if not kind.is_nested() and str(kind) not in ("Object", "Unknown"):
+            return None
+        values = self.array(place)
+        if values.ndim == 1 and all(isinstance(one, list | tuple | np.ndarray) for one in values):
+            with suppress(ValueError):  # of different lengths
+                values = _stacked(values.tolist())
+        if values.ndim == 1 or not values.size:
+            return None
+        entries = enumerate(values.reshape(len(values), -1).T)
+        return [(f"{self.names[place]}[{at}]", entry) for at, entry in entries]
+
+    def flat(self) -> list[tuple[str, NDArray[Any]]]:
+        return [
+            column
+            for place, name in enumerate(self.names)
+            for column in self.entries(place) or [(name, self.array(place))]
+        ]
+
+    def is_categorical(self, place: int) -> bool:
+        import narwhals
+
+        return self.columns[place].dtype in (narwhals.Categorical, narwhals.Enum)
+
+
+def _stacked(rows: list[Any]) -> NDArray[Any]:
+    numbers = np.array(rows)
+    is_exact = numbers.dtype.kind in "biuf" and not (abs(numbers * 1.0) >= 2**53).any()
+    return numbers if is_exact else np.array(rows, dtype=object)
 
 
 def as_frame(source: Any) -> Frame | None:
@@ -30,7 +69,7 @@ def as_frame(source: Any) -> Frame | None:
 
     names, index = None, None
     if hasattr(source, "set_axis"):  # pandas' names may repeat, and be any objects
-        names, index = list(map(str, source.columns)), list(map(str, source.index))
+        names, index = list(map(str, source.columns)), source.index
         source = source.set_axis(list(map(str, range(len(names)))), axis=1)
     try:
         frame = narwhals.from_native(source, pass_through=True)
@@ -74,9 +113,7 @@ def from_object(source: Any, name: str = NAME) -> Table:
         raise InputError(f"{name} has shape {shape}; expected rows and columns")
     check_cells(name, shape[0] * shape[-1] if len(shape) == 2 else 0)
     if frame := as_frame(source):
-        pairs = [
-            one for pair in zip(frame.names, frame.columns, strict=True) for one in _split(*pair)
-        ]
+        pairs = [one for place in range(len(frame.names)) for one in _split(frame, place)]
     elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
         rows, names = aligned_rows(name, source.toarray() if hasattr(source, "toarray") else source)
         for place, row in enumerate(rows):
@@ -120,22 +157,16 @@ def from_text_rows(
     return table
 
 
-def _split(name: str, series: Any) -> list[tuple[Column, Sequence[Any]]]:
+def _split(frame: Frame, place: int) -> list[tuple[Column, Any]]:
     """A column's values, with None for a gap. One of equally long lists becomes several."""
-    import narwhals
-
+    name, series = frame.names[place], frame.columns[place]
     if series.dtype.is_float():  # as Python's floats, short ones would gain digits
         return [(Column(name), series.to_numpy())]
-    gaps = series.is_null().to_list()
-    values: list[Any] = [
-        None if gap else value for value, gap in zip(series.to_list(), gaps, strict=True)
-    ]
-    nested = all(isinstance(one, list) or getattr(one, "ndim", 0) == 1 for one in values)
-    if nested and len(set(map(len, values))) == 1:
-        parts = enumerate(zip(*values, strict=True))
-        return [(Column(f"{name}[{place}]"), part) for place, part in parts]
-    declared = series.dtype in (narwhals.Categorical, narwhals.Enum)
-    return [(Column(name, is_categorical=declared), values)]
+    if entries := frame.entries(place):
+        return [(Column(entry), values) for entry, values in entries]
+    pairs = zip(series.to_list(), series.is_null().to_list(), strict=True)
+    values = [None if gap else value for value, gap in pairs]
+    return [(Column(name, is_categorical=frame.is_categorical(place)), values)]
 
 
 def _as_cell(value: Any) -> str:

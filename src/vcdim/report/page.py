@@ -173,6 +173,7 @@ def _data(result: Evaluation) -> list[tuple[str, str]]:
         return ", ".join(items[:_MOST_LISTED]) + f" and {more:,} more" * (more > 0)
 
     terms = [
+        ("Read", result.read or ""),
         ("Target", result.target or ""),
         ("Labels (rows)", some([f"{name} ({rows:,})" for name, rows in result.labels.items()])),
     ]
