@@ -35,5 +35,5 @@ if __name__ == "__main__":
     machine = {"processor": processor(), "cores": os.cpu_count(), "kernels": instruction_set()}
     print(INTRODUCTION.format(**machine, python=platform.python_version()), flush=True)
     # A process each: a child's peak memory starts from its parent's.
-    for name in "peers", "release", "scaling", "long_searches", "bounds", "assess":
+    for name in "peers", "release", "scaling", "long_searches", "bounds", "reading", "assess":
         subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py")], check=True)
