@@ -94,6 +94,12 @@ def test_short_files_keep_their_letters(saved, encoding, name):
     assert members(saved(f"Ö {name}\nÖ\n".encode(encoding)), "sets") == [{name, "Ö"}, {"Ö"}]
 
 
+def test_a_power_of_ten_is_the_vertex_of_that_number(saved):
+    result = vcdim.vc_dimension(saved("7,100000\n1e+05,8\n8,1e5\n"), format="graph")
+    assert result.read == "graph, 4 vertices, 3 edges"
+    assert "read as one name: 1e+05 and 100000" in result.notes[0]
+
+
 @pytest.mark.parametrize("text", ["∅\na\nb\na b\n", "✓ ✗\n✗\n", "“a” b\nb\n", "°C µg\n°C\n"])
 def test_symbols_are_not_mistaken_for_another_encoding(text):
     for encoding in ("utf-8", "utf-16", "cp1252"):

@@ -21,6 +21,10 @@ def check_names(table: Incidence, notes: list[str]) -> None:
     places = {name: place for place, name in enumerate(table.columns)}
     wholes = (re.fullmatch(r"(-?\d+)[.,]0+", name) for name in places if name[-1:] == "0")
     twins = {found[0]: found[1] for found in wholes if found}
+    if "+" in every:  # R writes 100000 as 1e+05, unless its column is of integers
+        powers = filter(re.compile(r"\d([.,]\d{1,18})?[eE]\+0?\d").fullmatch, places)
+        numbers = {name: float(name.replace(",", ".")) for name in powers}
+        twins |= {name: str(int(one)) for name, one in numbers.items() if one.is_integer()}
     if not every.isascii():
         from unicodedata import normalize
 
