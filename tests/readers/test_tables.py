@@ -203,3 +203,9 @@ def test_python_objects_are_read_as_the_decimals_that_they_print():
         rows([[1, 2], [3]])
     with pytest.raises(InputError, match="past the limit"):
         rows([["1e999999999", 2]])
+
+
+@pytest.mark.parametrize("between", ["", "# in metres"])
+def test_a_title_is_set_off_by_a_blank_line_or_a_comment(saved, between):
+    table = read_table(saved(f"My data from 2020\n{between}\n2  -3\n-2  2.65\n4.25  3\n"))
+    assert table.read == "table, 3 rows, 2 columns"

@@ -224,7 +224,7 @@ class Layout:
         prose &= not self._lacks_a_name_for_rows(place)
         if (sparse and not index_header) or (prose and len(cells) != self.width):
             return self.shape.prose or not (self._has_values(cells) and len(cells) > 1)
-        if not self._valued or (not fits and next_line - 1 in self.blanks):
+        if not self._valued or (not fits and next_line > line + 1):
             return not fits
         if _is_rule(following) and self._texts(following):
             return not fits
