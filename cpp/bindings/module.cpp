@@ -56,6 +56,8 @@ void bind_jobs(nb::module_& m) {
 }  // namespace
 
 NB_MODULE(_core, m) {
+  // The command leaves its objects to the system at exit, which is no leak.
+  nb::set_leak_warnings(false);
   bind_jobs(m);
   bind_finite_classes(m);
   bind_ising(m);

@@ -35,3 +35,17 @@ def test_trouble_with_standard_error_loses_nothing(tmp_path, redirection):
 def test_trouble_with_the_other_streams_gets_one_line(tmp_path, line, cause):
     ran = shell(f"{VCDIM} {line}", tmp_path)
     assert (ran.returncode, ran.stderr) == (2, f"vcdim: {cause}\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "dimension m.csv --format matrix",
+        "growth m.csv --format matrix --points 2",
+        "dimension ising:9",
+    ],
+)
+def test_a_clean_run_writes_nothing_to_standard_error(tmp_path, line):
+    (tmp_path / "m.csv").write_text("0,1\n1,1\n1,0\n")
+    ran = shell(f"{VCDIM} {line}", tmp_path)
+    assert (ran.returncode, ran.stderr) == (0, "")
