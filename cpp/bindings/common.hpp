@@ -25,6 +25,7 @@ inline void require(bool condition, const char* message) {
 }
 
 void bind_finite_classes(nb::module_& m);
+void bind_symmetry(nb::module_& m);
 void bind_ising(nb::module_& m);
 void bind_geometry(nb::module_& m);
 

@@ -55,9 +55,11 @@ void bind_finite_classes(nb::module_& m) {
 
   m.def(
       "shatter_columns",
-      [](const SetSystem& system, uint32_t size, const Job& job, const Unit& unit) {
+      [](const SetSystem& system, const TableGroup& group, uint32_t size, const Job& job,
+         const Unit& unit) {
+        require(group.points == system.points(), "another table's group");
         require(size >= 1 && size <= 30, "size out of range");
-        return find_shattered(job, system, size, unit);
+        return find_shattered(job, system, group, size, unit);
       },
       WithoutGil());
   m.def(
@@ -69,10 +71,11 @@ void bind_finite_classes(nb::module_& m) {
       WithoutGil());
   m.def(
       "grow_columns",
-      [](const SetSystem& system, const Counts& most, uint64_t floor, const Job& job,
-         const Unit& unit) {
+      [](const SetSystem& system, const TableGroup& group, const Counts& most, uint64_t floor,
+         const Job& job, const Unit& unit) {
         require(system.rows() > 0 && !most.empty(), "no rows, or no bounds");
-        return grow(job, system, most, floor, unit);
+        require(group.points == system.points(), "another table's group");
+        return grow(job, system, group, most, floor, unit);
       },
       WithoutGil());
 }

@@ -60,6 +60,7 @@ NB_MODULE(_core, m) {
   nb::set_leak_warnings(false);
   bind_jobs(m);
   bind_finite_classes(m);
+  bind_symmetry(m);
   bind_ising(m);
   bind_geometry(m);
 }

@@ -5,6 +5,8 @@
 #include <queue>
 #include <unordered_set>
 
+#include "symmetry/stabilizers.hpp"
+
 namespace vcdim {
 namespace {
 
@@ -159,12 +161,11 @@ class GrowthSearch {
     held_ += candidates.size();
     if (chosen_.size() > kMostDepth || held_ > job_.bytes_per_thread / 64) throw TooLarge();
 
-    const bool symmetric = propagator_.enter(chosen_) > 1;
     Points open, keys;
-    for (const Candidate& candidate : candidates) {
-      open.push_back(candidate.name);
-      if (symmetric) keys.push_back(propagator_.orbit_key(chosen_, candidate.name));
-    }
+    for (const Candidate& candidate : candidates) open.push_back(candidate.name);
+    const bool symmetric = propagator_.enter(chosen_, open) > 1;
+    if (symmetric)
+      for (const uint32_t name : open) keys.push_back(propagator_.orbit_key(chosen_, name));
     std::unordered_set<uint32_t> closed_orbits;
     for (size_t i = 0; i < candidates.size() && !finished(); i++) {
       if (symmetric && closed_orbits.contains(keys[i])) continue;
@@ -233,13 +234,13 @@ Outcome grow_greedily(const Job& job, const SetSystem& system, size_t points) {
   return outcome;
 }
 
-Outcome grow(const Job& job, const SetSystem& system, const Counts& most_labelings, uint64_t floor,
-             const Unit& unit) {
+Outcome grow(const Job& job, const SetSystem& system, const TableGroup& group,
+             const Counts& most_labelings, uint64_t floor, const Unit& unit) {
   Points points(system.points());
   std::iota(points.begin(), points.end(), 0);
-  Propagator plain;
   Walk walk(unit);
-  GrowthSearch(job, system, points, plain, most_labelings, floor, walk).run({});
+  symmetry::Stabilizers stabilizers(group.ascending, group.points, walk);
+  GrowthSearch(job, system, points, stabilizers, most_labelings, floor, walk).run({});
   return walk.outcome;
 }
 

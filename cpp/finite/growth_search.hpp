@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "finite/set_system.hpp"
+#include "finite/table_symmetry.hpp"
 #include "search/propagator.hpp"
 #include "search/walk.hpp"
 
@@ -18,8 +18,8 @@ using Counts = std::vector<uint64_t>;
 Outcome grow_greedily(const Job& job, const SetSystem& system, size_t points);
 
 // A path lists the points taken, ascending.
-Outcome grow(const Job& job, const SetSystem& system, const Counts& most_labelings, uint64_t floor,
-             const Unit& unit);
+Outcome grow(const Job& job, const SetSystem& system, const TableGroup& group,
+             const Counts& most_labelings, uint64_t floor, const Unit& unit);
 
 // Starting sets, one of which every set holds up to symmetry. They list places in `points`.
 struct Roots {

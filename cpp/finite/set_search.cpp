@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "search/shatter.hpp"
+#include "symmetry/stabilizers.hpp"
 
 namespace vcdim {
 namespace {
@@ -13,11 +14,14 @@ namespace {
 // Past this size the outside cell stays sparse, and is checked only for complete sets.
 constexpr size_t kMostTableBytes = size_t{64} << 20;
 
-class RootSearch : public Propagator {
+class RootSearch final : public symmetry::Stabilizers {
  public:
-  RootSearch(const Job& job, const SetSystem& system, uint32_t size, Walk& walk)
-      : job_(job),
+  RootSearch(const Job& job, const SetSystem& system, const TableGroup& group, uint32_t size,
+             Walk& walk)
+      : Stabilizers(group.descending, group.points, walk),
+        job_(job),
         system_(system),
+        group_(group.descending),
         size_(size),
         walk_(walk),
         search_(job, *this, walk),
@@ -35,7 +39,9 @@ class RootSearch : public Propagator {
   }
 
   bool run(uint32_t root) {
+    if (highest_like(root) > root) return false;
     root_ = root;
+    name_from(system_.points() - 1 - root);
     walk_.count_node();
     if (size_ == 1) {  // no point is constant
       walk_.outcome.points = {0};
@@ -68,6 +74,11 @@ class RootSearch : public Propagator {
  private:
   static constexpr uint32_t kNone = RowClasses::kNone;
 
+  // The highest point of its orbit.
+  uint32_t highest_like(uint32_t point) const {
+    return system_.points() - 1 - group_.leader(system_.points() - 1 - point);
+  }
+
   Points candidates_for(uint32_t root) {
     Points met;
     for (const uint32_t row : system_.rows_of(root)) {
@@ -81,7 +92,7 @@ class RootSearch : public Propagator {
     const uint32_t need = search_.need(size_ - 2), inside = system_.rows_of(root).size();
     std::erase_if(met, [&](uint32_t point) {
       const uint32_t ones = std::exchange(inside_ones_[point], 0);
-      return ones < need || inside - ones < need;
+      return ones < need || inside - ones < need || highest_like(point) > root;
     });
     std::sort(met.rbegin(), met.rend());
     return met;
@@ -149,6 +160,7 @@ class RootSearch : public Propagator {
 
   const Job& job_;
   const SetSystem& system_;
+  const symmetry::Group& group_;
   uint32_t size_;
   uint32_t root_ = 0;
   Walk& walk_;
@@ -160,9 +172,10 @@ class RootSearch : public Propagator {
 
 }  // namespace
 
-Outcome find_shattered(const Job& job, const SetSystem& system, uint32_t size, const Unit& unit) {
+Outcome find_shattered(const Job& job, const SetSystem& system, const TableGroup& group,
+                       uint32_t size, const Unit& unit) {
   Walk walk(unit);
-  RootSearch search(job, system, size, walk);
+  RootSearch search(job, system, group, size, walk);
   walk.over_range(0, search.roots(), [&](uint32_t root) { return search.run(root); });
   walk.outcome.points = search.below_root(walk.outcome.points);
   for (uint32_t& point : walk.outcome.points) point = system.column_of(point);

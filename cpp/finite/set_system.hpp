@@ -1,31 +1,9 @@
 // A finite class as a sparse 0/1 table: a row is a classifier, a column a point.
 #pragma once
 
-#include <span>
-
-#include "search/job.hpp"
+#include "search/lists.hpp"
 
 namespace vcdim {
-
-using List = std::span<const uint32_t>;
-
-// Lists of numbers, end to end.
-struct Lists {
-  std::vector<uint64_t> starts{0};
-  std::vector<uint32_t> items;
-
-  uint32_t size() const { return starts.size() - 1; }
-  List operator[](uint32_t i) const {
-    return {items.data() + starts[i], items.data() + starts[i + 1]};
-  }
-  void end_list() { starts.push_back(items.size()); }
-
-  // For each of `count` keys, the values that stand beside it.
-  static Lists grouped(uint32_t count, List keys, List values);
-
-  // For each of `count` items, the lists that hold it, ascending.
-  Lists transposed(uint32_t count) const;
-};
 
 // Rows that are equal on the columns seen so far. It costs one step for each 1 seen.
 class RowClasses {
@@ -66,7 +44,9 @@ class SetSystem {
   uint32_t points() const { return rows_of_.size(); }
   List rows_of(uint32_t point) const { return rows_of_[point]; }
   List points_of(uint32_t row) const { return points_of_[row]; }
+  size_t ones() const { return rows_of_.items.size(); }
   uint32_t column_of(uint32_t point) const { return column_of_[point]; }
+  uint32_t given_row(uint32_t row) const { return kept_rows_[row]; }
 
   // For each labeling of these given columns, the first given row that has it.
   Points labeling_rows(const Points& columns) const;
@@ -77,7 +57,7 @@ class SetSystem {
  private:
   uint32_t given_rows_;
   Lists given_columns_, rows_of_, points_of_;
-  Points column_of_;
+  Points column_of_, kept_rows_;
 };
 
 }  // namespace vcdim

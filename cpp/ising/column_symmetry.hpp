@@ -19,7 +19,7 @@ class ColumnSymmetry : public Propagator {
     frames_.assign(1, std::move(frames));
   }
 
-  double enter(const Points& chosen) override {
+  double enter(const Points& chosen, const Points&) override {
     if (!job_.uses(kOrbits)) return 1;
     const size_t depth = chosen.size() - start_;
     if (frames_.size() <= depth) frames_.resize(depth + 1);

@@ -138,7 +138,7 @@ class OrbitSearch {
   // Keeps the candidates that halve every cell, and says whether enough are left.
   template <class NextCell>
   bool thin(Node& node, size_t cells, NextCell next) {
-    node.symmetries = symmetries_.enter(chosen_);
+    node.symmetries = symmetries_.enter(chosen_, node.candidates);
     sort_into_orbits(node);
     Points& leaders = node.leaders;
     places_.resize(leaders.size());

@@ -13,8 +13,9 @@ class Propagator {
   // Whether points that shatter the table's cells answer the whole question.
   virtual bool accepts(const Points& /*chosen*/) { return true; }
 
-  // Called on entering a node. Returns how many symmetries fix the chosen points.
-  virtual double enter(const Points& /*chosen*/) { return 1; }
+  // Called on entering a node. Returns about how many candidates are in an orbit of the symmetries
+  // that fix the chosen points.
+  virtual double enter(const Points& /*chosen*/, const Points& /*candidates*/) { return 1; }
 
   // Equal for candidates that one of those symmetries maps onto each other.
   virtual uint32_t orbit_key(const Points& /*chosen*/, uint32_t candidate) { return candidate; }

@@ -49,7 +49,7 @@ bool ShatterSearch::run(const Points& chosen, uint32_t remaining) {
 }
 
 void ShatterSearch::enter(Node& node, uint32_t remaining) {
-  const double symmetries = propagator_.enter(chosen_);
+  const double symmetries = propagator_.enter(chosen_, node.points);
   node.symmetric = symmetries > 1;
   // With many symmetries few candidates are branched on, and the others' pairs are never needed.
   const bool mostly_needed = symmetries <= 2 || node.points.size() <= 64;

@@ -32,6 +32,7 @@ def vc_dimension(
     directed: bool = False,
     graph: int | None = None,
     method: str | None = None,
+    symmetry: object = "auto",
     time_limit: float | None = None,
     threads: int | None = None,
     seed: int = 0,
@@ -47,6 +48,9 @@ def vc_dimension(
     `points` and options for reading. The search uses all cores unless `threads` says
     otherwise, and calls `progress` several times a second. At `time_limit` seconds or on Ctrl-C
     it returns the interval proven so far, and `stopped` says why.
+
+    A finite class's symmetries are found and used. `symmetry` may instead be "none", a file, or a
+    list of permutations of the points, each as a list of images, a dict or cycles in a string.
 
     With a `checkpoint` file the same call goes on where the last one stopped. The work runs on
     the Dask `scheduler` at an address, or on any `executor`, if one is given. With `estimate`,
@@ -67,6 +71,7 @@ def vc_dimension(
         checkpoint=checkpoint,
         scheduler=scheduler,
         executor=executor,
+        symmetry=symmetry,
     )
     runner = Runner(settings, progress)
     kind = choice(kind, "kind of dimension", plugins.names_in(dimensions))
@@ -97,6 +102,7 @@ def growth(
     directed: bool = False,
     graph: int | None = None,
     method: str | None = None,
+    symmetry: object = "auto",
     time_limit: float | None = None,
     threads: int | None = None,
     seed: int = 0,
@@ -123,6 +129,7 @@ def growth(
         checkpoint=checkpoint,
         scheduler=scheduler,
         executor=executor,
+        symmetry=symmetry,
     )
     runner = Runner(settings, progress)
     count = whole_number(points, "the number of points")

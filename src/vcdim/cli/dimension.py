@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from vcdim.cli.options import class_options, json_option, search_options
+from vcdim.cli.options import class_options, json_option, search_options, symmetry_option
 from vcdim.cli.plotting import answer_and_draw, plot_option
 
 
@@ -11,6 +11,7 @@ from vcdim.cli.plotting import answer_and_draw, plot_option
 @click.option("--kind", default="vc", metavar="NAME", help="Which dimension; vc by default.")
 @plot_option
 @search_options
+@symmetry_option
 @click.option("--estimate", is_flag=True, help="Only estimate the cost of the next refutation.")
 @click.option("--estimate-size", metavar="D", help="Estimate the cost of refuting D instead.")
 @json_option

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from vcdim.cli.options import class_options, json_option, search_options
+from vcdim.cli.options import class_options, json_option, search_options, symmetry_option
 from vcdim.cli.plotting import answer_and_draw, plot_option
 
 
@@ -11,6 +11,7 @@ from vcdim.cli.plotting import answer_and_draw, plot_option
 @click.option("--points", metavar="M", required=True, help="How many points.")
 @plot_option
 @search_options
+@symmetry_option
 @json_option
 def command(plot: str | None, as_json: bool, **arguments: Any) -> int:
     """The most labelings that a class gives to any M points."""

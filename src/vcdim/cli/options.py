@@ -39,6 +39,13 @@ optional_class_options = _together(
     click.argument("hypothesis_class", metavar="[CLASS]", required=False), _reading_options
 )
 
+symmetry_option = click.option(
+    "--symmetry",
+    default="auto",
+    metavar="auto|none|FILE",
+    help="Find the symmetries (the default), do without, or read permutations of the points.",
+)
+
 limit_options = _together(
     click.option(
         "--time-limit", metavar="SECONDS", help="Stop then, with the interval proven so far."

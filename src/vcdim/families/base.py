@@ -116,7 +116,7 @@ class FiniteClass(HypothesisClass):
         """The search. Override it only to do better than the table allows."""
         from vcdim.search.table_kernel import TableKernel
 
-        return TableKernel(self.table, self.member_count)
+        return TableKernel(self)
 
     @property
     def size(self) -> int:

@@ -62,7 +62,7 @@ class ExplicitClass(FiniteClass):
     def kernel(self) -> "TableKernel":
         from vcdim.search.table_kernel import TableKernel
 
-        return TableKernel(self.table, self.member_count)
+        return TableKernel(self)
 
     @property
     def size(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache, partial
+from math import factorial
 
 from vcdim import _core
 from vcdim.errors import OutOfReach
@@ -13,6 +14,7 @@ from vcdim.search.frontier import Traversal
 from vcdim.search.kernel import GrowthTraversal, Kernel
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
+from vcdim.symmetry.group import Group
 
 MOST_SEARCHED_INPUTS = 19
 MOST_GROWTH_INPUTS = 13
@@ -48,6 +50,14 @@ class IsingKernel(Kernel):
             bounds.offer(staircase(self.inputs))
             bounds.offer(patterns_of(best_sum(self.inputs)))
         return bounds
+
+    def prepare(self, runner: Runner, dimension: ProvenBounds) -> None:
+        runner.settings.refuse_given_symmetry("the Ising perceptron supplies its own")
+        if runner.settings.symmetry == "none":
+            runner.reporter.figures |= Group().stats()
+        elif self.inputs <= MOST_SEARCHED_INPUTS:
+            order = factorial(self.inputs) << self.inputs
+            runner.reporter.figures |= Group((), order, "class").stats()
 
     def construct(self, runner: Runner, dimension: ProvenBounds) -> None:
         runner.reporter.doing = "trying constructions"
@@ -141,6 +151,7 @@ def _table(inputs: int) -> _core.SetSystem:
 def _grow_patterns(
     inputs: int, most: Sequence[int], floor: int, job: _core.Job, unit: _core.Unit
 ) -> _core.Outcome:
+    table = _table(inputs)
     if len(most) <= 4:  # too few points to start from a quad
-        return _core.grow_columns(_table(inputs), most, floor, job, unit)
-    return _core.grow_patterns(_table(inputs), quad_types(inputs), most, floor, job, unit)
+        return _core.grow_columns(table, _core.TableGroup(table.points, ()), most, floor, job, unit)
+    return _core.grow_patterns(table, quad_types(inputs), most, floor, job, unit)

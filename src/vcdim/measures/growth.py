@@ -17,6 +17,7 @@ from vcdim.search.units import walk
 def measure(family: HypothesisClass, points: int, runner: Runner) -> Growth:
     if not isinstance(family, FiniteClass):
         runner.settings.method_among(("theorem", "search"))
+        runner.settings.refuse_given_symmetry(f"{family.name} has no table")
         return family.known_growth(points)
     method, kernel = runner.settings.method_among(("search",)), family.kernel
     labelings = (

@@ -14,7 +14,7 @@ from vcdim.files import write_atomically
 from vcdim.search.reporter import Reporter
 from vcdim.search.state import SearchState
 
-FORMAT = 1
+FORMAT = 2
 SECONDS_BETWEEN_SAVES = 2.0
 _OPENING = b'{"vcdim-checkpoint":'
 
@@ -86,10 +86,10 @@ class Checkpoint:
                 if file.read(len(_OPENING)) != _OPENING:
                     raise InputError(f"{self._name} is not a vcdim checkpoint, or is damaged")
                 saved = json.loads(_OPENING + file.read())
-            if (version := saved["vcdim-checkpoint"]) != FORMAT:
+            if (version := saved["vcdim-checkpoint"]) not in range(1, FORMAT + 1):
                 raise InputError(
                     f"the checkpoint {self._name} has format {quoted(version)}; "
-                    f"this vcdim reads {FORMAT}"
+                    f"this vcdim reads 1 to {FORMAT}"
                 )
             body = saved["body"]
             if _digest(_compact(body)) != saved["sha256"]:

@@ -11,6 +11,7 @@ from vcdim.search.reporter import Progress, Reporter
 from vcdim.search.settings import Settings
 from vcdim.search.state import SearchState
 from vcdim.search.workers import T, Task, Threads, Workers, WorkersLost
+from vcdim.symmetry.group import Group
 
 if TYPE_CHECKING:
     from vcdim.search.checkpoint import Checkpoint
@@ -60,6 +61,11 @@ class Runner:
                 checkpoint = Checkpoint(settings.checkpoint, job, self.state, self.reporter)
                 self._checkpoint = stack.enter_context(checkpoint)
             yield
+
+    def use_group(self, group: Group) -> None:
+        """Units may be searched under different groups: docs/pruning.md says why."""
+        self.state.group = group
+        self.reporter.figures |= group.stats()
 
     def frontier_for(self, question: str) -> Frontier:
         """The remembered frontier if it is for this question, and otherwise a new one."""

@@ -2,12 +2,13 @@
 
 import math
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from concurrent.futures import Executor
 from typing import NamedTuple
 
+from vcdim import _core
 from vcdim.arguments import choice, seconds, whole_number
-from vcdim.errors import InputError
+from vcdim.errors import InputError, quoted
 from vcdim.search import machine
 
 MOST_THREADS = 1024
@@ -26,8 +27,10 @@ class Settings(NamedTuple):
     checkpoint: str | os.PathLike[str] | None
     scheduler: str | None
     executor: Executor | None
+    symmetry: object
+    """Either "auto" or "none", or permutations: a path or a tuple."""
     rules_off: int
-    """Pruning rules that a test switches off."""
+    """Pruning rules that are switched off."""
 
     @classmethod
     def checked(
@@ -41,6 +44,7 @@ class Settings(NamedTuple):
         checkpoint: str | os.PathLike[str] | None = None,
         scheduler: str | None = None,
         executor: Executor | None = None,
+        symmetry: object = "auto",
         rules_off: int = 0,
     ) -> "Settings":
         if scheduler is not None and executor is not None:
@@ -50,6 +54,8 @@ class Settings(NamedTuple):
         size = (
             0 if isinstance(estimate, bool) else whole_number(estimate, "the size to estimate", 1)
         )
+        if (symmetry := _symmetry(symmetry)) == "none":
+            rules_off |= _core.Rule.MIRROR | _core.Rule.ORBITS | _core.Rule.TYPE_ORDER
         return cls(
             time_limit=math.inf if time_limit is None else seconds(time_limit, "the time limit"),
             threads=threads or machine.cores(),
@@ -61,6 +67,7 @@ class Settings(NamedTuple):
             checkpoint=checkpoint,
             scheduler=scheduler,
             executor=executor,
+            symmetry=symmetry,
             rules_off=rules_off,
         )
 
@@ -72,8 +79,26 @@ class Settings(NamedTuple):
     def is_remote(self) -> bool:
         return self.scheduler is not None or self.executor is not None
 
+    def refuse_given_symmetry(self, why: str) -> None:
+        if self.symmetry not in ("auto", "none"):
+            raise InputError(f"--symmetry can only be auto or none here, since {why}")
+
     def method_among(self, choices: Collection[str]) -> str:
         """The method that the user chose, or the first of the choices."""
         return (
             next(iter(choices)) if self.method is None else choice(self.method, "method", choices)
         )
+
+
+def _symmetry(given: object) -> object:
+    if isinstance(given, str) and (word := given.strip().lower()) in ("auto", "none"):
+        return word
+    if isinstance(given, str | os.PathLike):
+        if given != "-" and not os.path.exists(given):
+            raise InputError(f"the symmetry must be auto, none or a file, not {quoted(str(given))}")
+        return given
+    if not isinstance(given, Iterable):
+        raise InputError(
+            f"the symmetry must be 'auto', 'none', a file or permutations, not {quoted(given)}"
+        )
+    return tuple(given)

@@ -7,6 +7,7 @@ from typing import Any
 
 from vcdim.search.frontier import Done, Frontier, Unit
 from vcdim.search.proven import ProvenBounds
+from vcdim.symmetry.group import Group, Permutation
 
 
 class SearchState:
@@ -17,8 +18,13 @@ class SearchState:
         self.frontier: Frontier | None = None
         self.refutation: tuple[int, list[Done]] | None = None
         """The smallest size refuted, and the units that did it."""
+        self.group: Group | None = None
         self._tracked: tuple[ProvenBounds, ProvenBounds | None] | None = None
         self._saved_bounds: dict[str, Any] | None = None
+
+    @property
+    def generators(self) -> tuple[Permutation, ...]:
+        return self.group.generators if self.group else ()
 
     def track(self, dimension: ProvenBounds, labelings: ProvenBounds | None = None) -> None:
         """Brings the bounds up to those remembered, and remembers them from now on."""
@@ -40,6 +46,7 @@ class SearchState:
             "ledger": frontier
             and {"question": frontier.question, "pending": frontier.pending, "done": frontier.done},
             "refutation": self.refutation,
+            "symmetry": self.group and self.group.to_json(),
         }
 
     def restore(self, saved: dict[str, Any]) -> None:
@@ -55,6 +62,8 @@ class SearchState:
         if saved["refutation"]:
             size, done = saved["refutation"]
             self.refutation = size, _done(done)
+        if group := saved.get("symmetry"):  # format 1 has none
+            self.group = Group.from_json(group)
 
     def _bounds(self) -> dict[str, Any] | None:
         if self._tracked is None:

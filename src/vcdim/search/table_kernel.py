@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Protocol
 
 from vcdim import _core
 from vcdim.readers.incidence import Incidence
@@ -10,22 +11,26 @@ from vcdim.search.kernel import GrowthTraversal, Kernel
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 from vcdim.search.set_system import PortableSetSystem
+from vcdim.search.table_group import Named, group_for, native_group
+from vcdim.symmetry.group import Permutation
 
-Tabulate = Callable[[Callable[[], None]], Incidence]
-"""Gives the table, and calls its argument often if that takes long."""
+
+class Tabulated(Named, Protocol):
+    member_count: int
+
+    def table(self, check: Callable[[], None]) -> Incidence: ...
 
 
 class TableKernel(Kernel):
     """A point is a column. The table is built when it is first needed."""
 
-    def __init__(self, tabulate: Tabulate, members: int) -> None:
-        self._tabulate = tabulate
-        self._members = members
+    def __init__(self, family: Tabulated) -> None:
+        self._family = family
         self._built: PortableSetSystem | None = None
 
     def built(self, check: Callable[[], None] = lambda: None) -> PortableSetSystem:
         if self._built is None:
-            table = self._tabulate(check)
+            table = self._family.table(check)
             shape = len(table.rows), len(table.columns)
             self._built = PortableSetSystem(*shape, table.one_rows, table.one_columns)
         return self._built
@@ -36,7 +41,7 @@ class TableKernel(Kernel):
 
     @property
     def most_members(self) -> int:
-        return self._built.native.rows if self._built else self._members
+        return self._built.native.rows if self._built else self._family.member_count
 
     def prepare(self, runner: Runner, dimension: ProvenBounds) -> None:
         """A shattered set of d points takes 2^d rows, and each point is 1 in half of them."""
@@ -45,21 +50,33 @@ class TableKernel(Kernel):
         while size < system.points and system.ones(size) >= 2**size:
             size += 1
         dimension.at_most(size)
+        runner.use_group(group_for(self._family, system, runner))
 
     def shattering(self, runner: Runner, size: int) -> Traversal:
-        return partial(_shatter_columns, self.built(), size)
+        return partial(_shatter_columns, self.built(), runner.state.generators, size)
 
     def growing(self, runner: Runner) -> tuple[_core.SetSystem, GrowthTraversal]:
-        return self.built().native, partial(_grow_columns, self.built())
+        return self.built().native, partial(_grow_columns, self.built(), runner.state.generators)
 
 
 def _shatter_columns(
-    system: PortableSetSystem, size: int, job: _core.Job, unit: _core.Unit
+    system: PortableSetSystem,
+    generators: tuple[Permutation, ...],
+    size: int,
+    job: _core.Job,
+    unit: _core.Unit,
 ) -> _core.Outcome:
-    return _core.shatter_columns(system.native, size, job, unit)
+    group = native_group(system.native.points, generators)
+    return _core.shatter_columns(system.native, group, size, job, unit)
 
 
 def _grow_columns(
-    system: PortableSetSystem, most: Sequence[int], floor: int, job: _core.Job, unit: _core.Unit
+    system: PortableSetSystem,
+    generators: tuple[Permutation, ...],
+    most: Sequence[int],
+    floor: int,
+    job: _core.Job,
+    unit: _core.Unit,
 ) -> _core.Outcome:
-    return _core.grow_columns(system.native, most, floor, job, unit)
+    group = native_group(system.native.points, generators)
+    return _core.grow_columns(system.native, group, most, floor, job, unit)

@@ -17,6 +17,7 @@ def measure(family: HypothesisClass, runner: Runner) -> Dimension:
         result = _with_refutation(_search(family, runner), runner)
     else:
         runner.settings.method_among(("theorem", "search"))
+        runner.settings.refuse_given_symmetry(f"{family.name} has no table")
         result = family.known_dimension()
     if runner.settings.estimating:
         return EstimatedDimension(**vars(result), estimate=runner.reporter.estimate)
@@ -70,4 +71,12 @@ def _with_refutation(result: Dimension, runner: Runner) -> Dimension:
     if not done or result.upper != size - 1:
         return result
     units = [{"start": unit.start, "end": unit.end, "nodes": unit.nodes} for unit in done]
-    return replace(result, refutation={"size": size, "units": units})
+    return replace(
+        result,
+        refutation={
+            "format": 2,
+            "size": size,
+            "units": units,
+            "generators": runner.state.generators,
+        },
+    )
