@@ -114,7 +114,7 @@ Design checked_design(uint32_t inputs, uint32_t leading, const Symmetries& group
                       const Points& start, const std::vector<Points>& moves, bool tight,
                       bool odd_rows) {
   const size_t size = start.size();
-  require(inputs % 2 == 1 && inputs <= 31 && leading <= std::min(inputs, 24u) && size >= 1 &&
+  require(inputs >= 1 && inputs <= 31 && leading <= std::min((inputs - 1) | 1, 24u) && size >= 1 &&
               size <= inputs && !group.empty() && !moves.empty(),
           "sizes out of range");
   const auto all_below = [](std::span<const uint32_t> places, size_t limit) {
@@ -128,6 +128,14 @@ Design checked_design(uint32_t inputs, uint32_t leading, const Symmetries& group
     design.group.push_back({columns, negated, rows});
   }
   for (const Points& move : moves) require(move.size() == size, "not a move of this shape");
+  if (inputs % 2 == 0) {
+    uint32_t changes = 0;
+    for (const uint32_t pattern : start) changes |= __builtin_parity(pattern ^ start[0]);
+    for (const Symmetry& symmetry : design.group) changes |= __builtin_parity(symmetry.negated);
+    for (const Points& move : moves)
+      for (const uint32_t entries : move) changes |= __builtin_parity(entries);
+    require(!changes, "the patterns' parities must stay alike");
+  }
   return design;
 }
 

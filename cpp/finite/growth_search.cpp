@@ -249,7 +249,7 @@ Outcome grow_from_roots(const Job& job, const SetSystem& system, const Roots& ro
   Walk walk(unit);
   GrowthSearch search(job, system, roots.points, roots.propagator, most_labelings, floor, walk);
   walk.over_range(0, roots.count, [&](uint32_t root) {
-    search.run(roots.start(root));
+    if (const Points start = roots.start(root); !start.empty()) search.run(start);
     return false;
   });
   return walk.outcome;

@@ -21,7 +21,8 @@ Outcome grow_greedily(const Job& job, const SetSystem& system, size_t points);
 Outcome grow(const Job& job, const SetSystem& system, const TableGroup& group,
              const Counts& most_labelings, uint64_t floor, const Unit& unit);
 
-// Starting sets, one of which every set holds up to symmetry. They list places in `points`.
+// Starting sets, one of which every set holds up to symmetry. They list places in `points`,
+// and an empty one is passed over.
 struct Roots {
   const Points& points;
   Propagator& propagator;

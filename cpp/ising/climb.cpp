@@ -261,7 +261,7 @@ LocalOptimum climb(const Design& design, const Effort& effort, const Job& job) {
   if (effort.screened && (volume_here < effort.least_volume || best.excess > effort.most_excess))
     return best;
 
-  OrbitCount count(inputs, design.leading, design.group, design.tight, job);
+  OrbitCount count((inputs - 1) | 1, design.leading, design.group, design.tight, job);
   const auto work = [&] { return tabu.work + count.work; };
   std::unordered_set<uint64_t> met{fingerprint(here, inputs)};
   uint64_t missing = count.missing(here, UINT64_MAX), gained_at = work();

@@ -8,6 +8,8 @@
 namespace vcdim::ising {
 
 // Any XOR of `start` with some of the `moves` is permuted by the group. Column c is bit c.
+// With an even number of columns, the last only keeps the patterns' parities alike, and is no
+// input.
 struct Design {
   uint32_t inputs, leading;
   std::vector<Symmetry> group;

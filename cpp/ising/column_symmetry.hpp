@@ -9,9 +9,12 @@ namespace vcdim::ising {
 
 class ColumnSymmetry : public Propagator {
  public:
-  ColumnSymmetry(const Job& job, uint32_t inputs) : job_(job), inputs_(inputs) {}
+  // There may be one more of the `columns` than of the inputs: that of the patterns' parities.
+  ColumnSymmetry(const Job& job, uint32_t inputs, uint32_t columns)
+      : job_(job), inputs_(inputs), columns_(columns) {}
 
   uint32_t inputs() const { return inputs_; }
+  uint32_t columns() const { return columns_; }
 
   // The search starts from `chosen` patterns, which have these symmetries.
   void start(size_t chosen, std::vector<Frame> frames) {
@@ -23,7 +26,8 @@ class ColumnSymmetry : public Propagator {
     if (!job_.uses(kOrbits)) return 1;
     const size_t depth = chosen.size() - start_;
     if (frames_.size() <= depth) frames_.resize(depth + 1);
-    if (depth > 0) frames_[depth] = stabilizer(inputs_, frames_[depth - 1], chosen.back());
+    if (depth > 0)
+      frames_[depth] = stabilizer(columns_, frames_[depth - 1], widened(chosen.back()));
     double symmetries = frames_[depth].size();
     for (const uint32_t group : frames_[depth][0].groups)
       for (int factor = __builtin_popcount(group); factor > 1; factor--) symmetries *= factor;
@@ -31,22 +35,28 @@ class ColumnSymmetry : public Propagator {
   }
 
   uint32_t orbit_key(const Points& chosen, uint32_t pattern) override {
-    return job_.uses(kOrbits) ? ising::orbit_key(inputs_, frames_[chosen.size() - start_], pattern)
-                              : pattern;
+    return job_.uses(kOrbits)
+               ? ising::orbit_key(columns_, frames_[chosen.size() - start_], widened(pattern))
+               : pattern;
   }
 
-  void orbit_keys(const Points& chosen, const Points& patterns, Points& keys) const {
-    if (job_.uses(kOrbits))
-      ising::orbit_keys(inputs_, frames_[chosen.size() - start_], patterns, keys);
-    else
-      keys = patterns;
+  void orbit_keys(const Points& chosen, const Points& patterns, Points& keys) {
+    if (!job_.uses(kOrbits)) return void(keys = patterns);
+    widened_ = patterns;
+    for (uint32_t& pattern : widened_) pattern = widened(pattern);
+    ising::orbit_keys(columns_, frames_[chosen.size() - start_], widened_, keys);
   }
 
  protected:
   const Job& job_;
 
  private:
-  uint32_t inputs_;
+  uint32_t widened(uint32_t pattern) const {
+    return columns_ > inputs_ ? with_parity(inputs_, pattern) : pattern;
+  }
+
+  uint32_t inputs_, columns_;
+  Points widened_;
   size_t start_ = 0;
   std::vector<std::vector<Frame>> frames_;  // by depth
 };

@@ -106,7 +106,7 @@ class OrbitSearch {
         search_(job, symmetries_, walk),
         splitter_(job, walk, allowance_),
         path_(size + 1),
-        orbit_of_key_(size_t{1} << symmetries.inputs()) {
+        orbit_of_key_(size_t{1} << symmetries.columns()) {
     for (uint32_t entry = 0; entry < symmetries.inputs(); entry++)
       entries_.push_back({entry, entry});
   }
@@ -284,7 +284,8 @@ Outcome find_shattered(const Job& job, const QuadTypes& types, uint32_t size, co
   uint32_t first = 0;
   while (first < count && types.smallest_cell(first) < uint32_t(search.need(4))) first++;
   walk.over_range(first, count, [&](uint32_t type) {
-    return search.run(symmetries.start_from(type), candidates, false);
+    const Points quad = symmetries.start_from(type);
+    return !quad.empty() && search.run(quad, candidates, false);
   });
   return walk.outcome;
 }
@@ -293,7 +294,7 @@ Outcome find_block(const Job& job, uint32_t columns, uint32_t rows, const Unit& 
   const uint32_t inputs = columns | 1, used = (1u << columns) - 1;
   Frame frame{0, {used}};
   if (inputs > columns) frame.groups.push_back(1u << columns);
-  ColumnSymmetry symmetries(job, inputs);
+  ColumnSymmetry symmetries(job, inputs, inputs);
   symmetries.start(1, {frame});
   Walk walk(unit);
   OrbitSearch(job, symmetries, rows + 1, walk, true).run({0}, 1u << (inputs - 1), inputs > columns);

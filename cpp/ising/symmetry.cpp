@@ -105,7 +105,7 @@ uint32_t orbit_key(uint32_t inputs, const std::vector<Frame>& frames, uint32_t p
 
 void orbit_keys(uint32_t inputs, const std::vector<Frame>& frames, const Points& patterns,
                 Points& keys) {
-  constexpr uint32_t kHalf = (QuadTypes::kMostInputs + 1) / 2;
+  constexpr uint32_t kHalf = (QuadTypes::kMostInputs + 2) / 2;
   const uint32_t low_bits = (inputs + 1) / 2, low_mask = all_columns(low_bits);
   keys.assign(patterns.size(), ~0u);
   for (const Frame& frame : frames) {
@@ -150,6 +150,22 @@ QuadTypes::QuadTypes(uint32_t inputs) : inputs_(inputs) {
     add_type(quad);
     smallest_cells_.push_back(size);
   }
+  join_by_parity();
+}
+
+// Any of the N + 1 columns can be the one that is left out.
+void QuadTypes::join_by_parity() {
+  std::vector<uint16_t> lowest(representatives_.size(), kNoType);
+  for (size_t type = 0; type < lowest.size(); type++)
+    for (uint32_t column = 0; column <= inputs_; column++) {
+      Quad quad = representatives_[type];
+      for (uint32_t& pattern : quad)
+        pattern = (pattern & ~(1u << column)) | __builtin_parity(pattern) << column;
+      for (uint32_t& pattern : quad) pattern &= all_columns(inputs_);
+      lowest[type] = std::min<uint32_t>(lowest[type], type_of(quad[0], quad[1], quad[2], quad[3]));
+    }
+  for (uint16_t& type : types_)
+    if (type != kNoType) type = lowest[type];
 }
 
 void QuadTypes::add_type(const Quad& quad) {

@@ -1,6 +1,7 @@
 // Symmetries of the Ising perceptron. A pattern is an integer with bit i set where entry i is +1.
 //
-// Negating a pattern, negating a column and permuting columns all keep a set shattered.
+// Negating a pattern, negating a column and permuting columns all keep a set shattered. The columns
+// include one more, which makes each pattern's number of ones even: docs/pruning.md says why.
 #pragma once
 
 #include <array>
@@ -10,6 +11,10 @@
 namespace vcdim::ising {
 
 using Quad = std::array<uint32_t, 4>;
+
+inline uint32_t with_parity(uint32_t inputs, uint32_t pattern) {
+  return pattern | __builtin_parity(pattern) << inputs;
+}
 
 // A view of some patterns: negate the columns in `origin`, then group those that agree everywhere.
 // Two frames with groups of the same sizes differ by a symmetry.
@@ -36,7 +41,8 @@ uint32_t orbit_key(uint32_t inputs, const std::vector<Frame>& frames, uint32_t p
 void orbit_keys(uint32_t inputs, const std::vector<Frame>& frames, const Points& patterns,
                 Points& keys);
 
-// Every four patterns up to symmetry, repeats allowed, numbered by the size of their smallest cell.
+// Every four patterns up to the symmetries of N columns, repeats allowed, numbered by the size of
+// their smallest cell.
 class QuadTypes {
  public:
   static constexpr uint32_t kMostInputs = 19;
@@ -49,6 +55,7 @@ class QuadTypes {
   // The fewest weight vectors that give one labeling to a quad of this type.
   uint32_t smallest_cell(uint32_t type) const { return smallest_cells_[type]; }
 
+  // The lowest type that any symmetry gives them, with the column of parities too.
   uint32_t type_of(uint32_t a, uint32_t b, uint32_t c, uint32_t d) const {
     return types_[slot(a ^ b, a ^ c, a ^ d)];
   }
@@ -66,6 +73,7 @@ class QuadTypes {
   }
 
   void add_type(const Quad& quad);
+  void join_by_parity();
   void add_types(uint32_t group, uint32_t column, Quad quad);
 
   uint32_t inputs_;

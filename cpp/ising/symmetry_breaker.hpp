@@ -11,13 +11,16 @@ namespace vcdim::ising {
 class SymmetryBreaker final : public ColumnSymmetry {
  public:
   SymmetryBreaker(const Job& job, const QuadTypes& types)
-      : ColumnSymmetry(job, types.inputs()), types_(types) {}
+      : ColumnSymmetry(job, types.inputs(), types.inputs() + 1), types_(types) {}
 
-  // Returns the quad to start from.
+  // Returns the quad to start from, or nothing if a lower type covers it.
   Points start_from(uint32_t type) {
     const Quad& quad = types_.representatives()[type];
     lowest_type_ = job_.uses(kTypeOrder) ? type : 0;
-    start(quad.size(), automorphisms(inputs(), quad));
+    if (covered(quad[0], quad[1], quad[2], quad[3])) return {};
+    Quad widened = quad;
+    for (uint32_t& pattern : widened) pattern = with_parity(inputs(), pattern);
+    start(quad.size(), automorphisms(columns(), widened));
     return {quad.begin(), quad.end()};
   }
 

@@ -60,7 +60,7 @@ search_options = _together(
         "--method",
         metavar="NAME",
         help="search (the default); for ising:N also paper, random, hadamard, "
-        "quasi-orthogonal, symmetric, swaps or blocks.",
+        "quasi-orthogonal, symmetric, extended, swaps or blocks.",
     ),
     click.option("--checkpoint", metavar="FILE", help="Save the search there, and resume from it."),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),

@@ -6,6 +6,7 @@ so does negating a whole symmetry: one can keep all patterns even, and all symme
 
 from dataclasses import dataclass, replace
 from itertools import product
+from operator import xor
 from random import Random
 
 from vcdim import _core
@@ -94,7 +95,29 @@ def loosened(design: Design, patterns: list[int], generators: int, random: Rando
         patterns,
         bool(design.goal and design.goal.odd_rows),
     )
+    if looser.inputs % 2 == 0:
+        return of_one_parity(looser, patterns[0].bit_count() % 2)
     return _pinned(looser, design.goal) if design.goal else looser
+
+
+def of_one_parity(design: Design, parity: int) -> Design | None:
+    """On N + 1 columns, any of which can be left out if all patterns have the same parity."""
+    if any(negated.bit_count() % 2 for _, negated, _ in design.group):
+        return None
+    start, moves = design.start, []
+    first_odd: dict[int, list[int]] = {}
+    for move in design.moves:
+        row = next(row for row, entries in enumerate(move) if entries)
+        if move[row].bit_count() % 2 == 0:
+            moves.append(move)
+        elif row in first_odd:
+            moves.append(list(map(xor, move, first_odd[row])))
+        else:
+            first_odd[row] = move
+            if start[row].bit_count() % 2 != parity:
+                start = list(map(xor, start, move))
+    alike = all(pattern.bit_count() % 2 == parity for pattern in start)
+    return replace(design, start=start, moves=moves) if alike and moves else None
 
 
 def block_design(actions: list[Action], goal: Goal, random: Random) -> Design | None:

@@ -56,7 +56,7 @@ class IsingKernel(Kernel):
         if runner.settings.symmetry == "none":
             runner.reporter.figures |= Group().stats()
         elif self.inputs <= MOST_SEARCHED_INPUTS:
-            order = factorial(self.inputs) << self.inputs
+            order = factorial(self.inputs + 1) << self.inputs
             runner.reporter.figures |= Group((), order, "class").stats()
 
     def construct(self, runner: Runner, dimension: ProvenBounds) -> None:

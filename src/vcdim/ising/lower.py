@@ -18,6 +18,7 @@ METHODS: dict[str, tuple[str, str, int | None]] = {
     "hadamard": ("rows", "attempt_hadamard", 35),
     "quasi-orthogonal": ("quasi_orthogonal", "attempt_quasi_orthogonal", 35),
     "symmetric": ("symmetric", "attempt_symmetric", 31),
+    "extended": ("symmetric", "attempt_extended", 29),
     "swaps": ("local", "attempt_swaps", 31),
     "blocks": ("block_search", "attempt_blocks", None),
 }

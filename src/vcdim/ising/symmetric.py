@@ -10,7 +10,14 @@ from random import Random
 from vcdim import _core
 from vcdim.ising import swap
 from vcdim.ising.attempts import Attempt, Candidate, Finding, Goal
-from vcdim.ising.designs import Design, block_design, design_of_orbits, loosened, random_orbits
+from vcdim.ising.designs import (
+    Design,
+    block_design,
+    design_of_orbits,
+    loosened,
+    of_one_parity,
+    random_orbits,
+)
 from vcdim.ising.groups import Action, random_group
 
 # Work is counted in weight vectors tried, and Python's share is charged at a flat rate.
@@ -33,12 +40,20 @@ def attempt_symmetric(attempt: Attempt, job: _core.Job) -> Finding:
     return climb_with_groups(Goal(attempt.inputs, attempt.size), attempt.random(), job)
 
 
-def climb_with_groups(goal: Goal, random: Random, job: _core.Job, screened: bool = True) -> Finding:
+def attempt_extended(attempt: Attempt, job: _core.Job) -> Finding:
+    """With the groups that move the column of parities too, which `symmetric` leaves fixed."""
+    goal = Goal(attempt.inputs, attempt.size)
+    return climb_with_groups(goal, attempt.random(), job, extended=True)
+
+
+def climb_with_groups(
+    goal: Goal, random: Random, job: _core.Job, screened: bool = True, extended: bool = False
+) -> Finding:
     """Climbs briefly in many designs, then at length from the best, with ever fewer symmetries.
 
     Unless `screened`, it counts sets however far they are from orthogonal.
     """
-    climber = _Climber(goal, random, job, screened)
+    climber = _Climber(goal, random, job, screened, goal.inputs + extended)
     climber.scout()
     climber.polish()
     return Finding.of(goal, climber.repair(), climber.counted)
@@ -53,7 +68,10 @@ def _usual_volume(inputs: int, size: int) -> float:
 
 
 class _Climber:
-    def __init__(self, goal: Goal, random: Random, job: _core.Job, screened: bool) -> None:
+    def __init__(
+        self, goal: Goal, random: Random, job: _core.Job, screened: bool, columns: int
+    ) -> None:
+        self.columns = columns
         self.goal, self.random, self.job, self.screened = goal, random, job, screened
         self.optima: list[_Optimum] = []
         self.work = self.counted = 0
@@ -67,7 +85,7 @@ class _Climber:
         excesses = (1, 2, 8, 20) if inputs <= 25 else (1, 1, 1, 2, 2, 2, 4, 10)
         while self.work < _SCOUTING_WORK and not self.found:
             order = least_order * random.choice((1, 1, 2, 2, 2, 3, 5))
-            actions = random_group(random, order, 5 * order).some_actions(inputs, random)
+            actions = random_group(random, order, 5 * order).some_actions(self.columns, random)
             self.work += _GROUP_WORK
             most_excess = self.goal.size * random.choice(excesses) // 2
             for _ in range(8):
@@ -80,8 +98,12 @@ class _Climber:
     def _random_design(self, actions: list[Action]) -> Design | None:
         if self.goal.tight:
             return block_design(actions, self.goal, self.random)
-        orbits = random_orbits(actions, self.goal.inputs, self.goal.size, self.random)
-        return orbits and design_of_orbits(*orbits)
+        orbits = random_orbits(actions, self.columns, self.goal.size, self.random)
+        if orbits is None or self.columns == self.goal.inputs:
+            return orbits and design_of_orbits(*orbits)
+        if any(orbit.size == 1 for orbit in orbits[1]):
+            return None
+        return of_one_parity(design_of_orbits(*orbits), self.random.getrandbits(1))
 
     def polish(self) -> None:
         end = self.work + _POLISHING_WORK
@@ -104,14 +126,17 @@ class _Climber:
     def repair(self) -> Candidate | None:
         """Gives up all symmetry, and swaps patterns in the nearest misses."""
         # An orbit holds at most as many pairs of opposite labelings as the group has elements.
-        near = {one.missing * len(one.design.group): one for one in self.optima}
+        near = {
+            one.missing * len(one.design.group): [x % 2**self.goal.inputs for x in one.patterns]
+            for one in self.optima
+        }
         if 0 in near:
-            return Candidate(0, near[0].patterns)
+            return Candidate(0, near[0])
         best = None
         for pairs in sorted(near)[:_REPAIRS]:
             if pairs <= _MOST_REPAIRED_PAIRS and (best is None or best.missing):
                 budget = _SWAPPING_WORK * 32 // max(pairs, 32)
-                found = swap.descend(near[pairs].patterns, self.goal, budget, self.random, self.job)
+                found = swap.descend(near[pairs], self.goal, budget, self.random, self.job)
                 best = min(best or found, found)
         return best
 
