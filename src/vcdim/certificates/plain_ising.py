@@ -1,7 +1,8 @@
 """The search tree of the Ising perceptron, for the second search.
 
 A pattern is an integer. Up to symmetry, some patterns are the multiset of their columns, read
-after negating the columns in which the first pattern has a 1.
+after negating the columns in which the first pattern has a 1. One more column
+holds the parities, and is as good as any other: docs/pruning.md says why.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,6 +29,10 @@ def _columns(patterns: Patterns, inputs: int) -> list[int]:
     return [sum((x >> i & 1) << k for k, x in enumerate(differences)) for i in range(inputs)]
 
 
+def _with_parity(patterns: Names, inputs: int) -> Names:
+    return np.asarray(patterns | np.bitwise_count(patterns).astype(np.int64) % 2 << inputs)
+
+
 def _labels(weights: Names, patterns: Names, inputs: int) -> Labels:
     differences = weights.astype(np.uint32)[:, None] ^ patterns.astype(np.uint32)
     return np.asarray(np.bitwise_count(differences) <= inputs // 2)
@@ -43,7 +48,7 @@ class _Types:
         self._place_values = 32 ** np.arange(7, -1, -1)
         self._codes = counts @ self._place_values  # ascending
         # This quad has each column once, so it shows how an arrangement renames them.
-        renamings = (_columns(quad, 8) for quad in _arrangements((0, 0xAA, 0xCC, 0xF0), 8))
+        renamings = np.array([_columns(one, 8) for one in _arrangements((0, 0xAA, 0xCC, 0xF0), 8)])
         least = self._codes
         for renaming in renamings:
             least = np.minimum(least, counts @ self._place_values[renaming])
@@ -54,7 +59,14 @@ class _Types:
         order = sorted(range(len(quads)), key=lambda kind: (sizes[kind], quads[kind]))
         self.quads = [quads[kind] for kind in order]
         self.smallest_cells = [sizes[kind] for kind in order]
-        self._ranks = np.argsort(order)[type_of_code]
+        # Types that differ only in the column left out all rank as the lowest of them.
+        widened = _with_parity(np.array(self.quads), inputs)
+        columns = ((widened[:, 1:, None] >> np.arange(inputs + 1) & 1) << [[0], [1], [2]]).sum(1)
+        wide_counts = (columns[:, :, None] == np.arange(8)).sum(axis=1)
+        wide_codes = (wide_counts @ self._place_values[renamings].T).min(axis=1)
+        _, lowest, joined = np.unique(wide_codes, return_index=True, return_inverse=True)
+        self.lowest_like = lowest[joined]
+        self._ranks = self.lowest_like[np.argsort(order)[type_of_code]]
 
     @staticmethod
     def _quad(counts: Names) -> Patterns:
@@ -87,23 +99,24 @@ class _Symmetries:
     rank: int
     threshold: bool
     images: list[Patterns]
-    """The patterns chosen, and then each arrangement of them that has the same columns."""
+    """The patterns chosen with their parities, and each arrangement with the same columns."""
 
     def orbits(self, names: Names) -> Names:
-        inputs = self.types.inputs
+        inputs, widened = self.types.inputs + 1, _with_parity(names, self.types.inputs)
         least = np.full(len(names), 2**inputs)
         for image in self.images:
             # Reordering equal columns changes nothing, so only the ones in each group count.
             columns = np.array(_columns(image, inputs))
             _, group, sizes = np.unique(columns, return_inverse=True, return_counts=True)
             place_values = (np.cumprod(sizes + 1) // (sizes + 1))[group]
-            ones = ((names ^ image[0])[:, None] >> np.arange(inputs) & 1) @ place_values
+            ones = ((widened ^ image[0])[:, None] >> np.arange(inputs) & 1) @ place_values
             least = np.minimum(least, np.minimum(ones, place_values.sum() - ones))
         _, first, orbit = np.unique(least, return_index=True, return_inverse=True)
         return np.asarray(names[first][orbit])
 
     def after(self, name: int) -> "_Symmetries":
-        inputs = self.types.inputs
+        inputs = self.types.inputs + 1
+        name |= name.bit_count() % 2 << self.types.inputs
         longer = [(*image, x) for image in self.images for x in (name, name ^ 2**inputs - 1)]
         return _Symmetries(self.types, self.rank, self.threshold, _like_first(longer, inputs))
 
@@ -138,12 +151,13 @@ class IsingTree:
     def roots(self, first: int, last: int | None) -> Iterator[tuple[int, Node]]:
         types = self._types
         for rank in range(len(types.quads))[max(first, 0) : None if last is None else last + 1]:
-            if types.smallest_cells[rank] >= 2**self._remaining:
+            if types.smallest_cells[rank] >= 2**self._remaining and types.lowest_like[rank] == rank:
                 yield rank, self._root(rank)
 
     def _root(self, rank: int) -> Node:
         types, inputs, quad = self._types, self._types.inputs, self._types.quads[rank]
-        images = _like_first(list(_arrangements(quad, inputs)), inputs)
+        widened = _with_parity(np.array(quad), inputs).tolist()
+        images = _like_first(list(_arrangements(widened, inputs + 1)), inputs + 1)
         rules = _Symmetries(types, rank, self._threshold, images)
         # Negating the weights mirrors each cell, so the cells with one first label are enough.
         cell_of = types.cell_of_weights(quad)

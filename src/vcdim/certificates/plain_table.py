@@ -6,21 +6,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from vcdim.certificates.plain_group import PlainGroup
 from vcdim.certificates.plain_search import Labels, Names, Node, halving
 from vcdim.readers.incidence import Incidence
 
 
 @dataclass(frozen=True)
-class _NoSymmetry:
+class _Stabilizer:
     point_names: Sequence[str]
     root: int
+    group: PlainGroup
     chosen: tuple[int, ...] = (0,)
 
     def orbits(self, names: Names) -> Names:
-        return names
+        return self.root - self.group.highest[self.root - names]
 
-    def after(self, name: int) -> "_NoSymmetry":
-        return _NoSymmetry(self.point_names, self.root, (*self.chosen, name))
+    def after(self, name: int) -> "_Stabilizer":
+        group = self.group.stabilizer(self.root - name)
+        return _Stabilizer(self.point_names, self.root, group, (*self.chosen, name))
 
     def allowed(self, names: Names) -> Labels:
         return np.ones(len(names), bool)
@@ -32,7 +35,9 @@ class _NoSymmetry:
 class TableTree:
     """A path is a set's highest point, and then how far below that each other point lies."""
 
-    def __init__(self, table: Incidence, size: int) -> None:
+    def __init__(
+        self, table: Incidence, size: int, generators: Sequence[Sequence[int]] = ()
+    ) -> None:
         self._size = size
         members: list[set[int]] = [set() for _ in range(len(table.rows))]
         for row, column in zip(table.one_rows, table.one_columns, strict=True):
@@ -50,25 +55,29 @@ class TableTree:
             if 2 * len(rows) + (0 in rows) > len(distinct):
                 rows = set(range(len(distinct))) - rows
             first_column.setdefault(frozenset(rows), column)
-        points = [rows for rows in first_column if len(rows) >= 2 ** min(size - 1, 64)]
-        points.sort(key=len, reverse=True)
-        self._rows_of = [np.fromiter(rows, np.int64, len(rows)) for rows in points]
-        self._names = [table.columns[first_column[rows]] for rows in points]
+        points = sorted(filter(None, first_column), key=len, reverse=True)
+        roots = [rows for rows in points if len(rows) >= 2 ** min(size - 1, 64)]
+        self._rows_of = [np.fromiter(rows, np.int64, len(rows)) for rows in roots]
+        self._names = [table.columns[first_column[rows]] for rows in roots]
         self._points_of: list[list[int]] = [[] for _ in distinct]
         for point, ones in enumerate(points):
             for row in ones:
                 self._points_of[row].append(point)
+        reduced = set(map(frozenset, self._points_of))
+        self._group = PlainGroup.checked(generators, reduced, len(points))
 
     def roots(self, first: int, last: int | None) -> Iterator[tuple[int, Node]]:
         for root in range(len(self._rows_of))[max(first, 0) : None if last is None else last + 1]:
-            rules = _NoSymmetry(self._names, root)
+            highest = self._group.highest
+            if highest[root] > root:
+                continue
+            rules = _Stabilizer(self._names, root, self._group.stabilizer(root))
             if self._size == 1:
                 yield root, Node(rules, np.zeros(0, np.int64), [], 0)
                 continue
             shared = Counter(y for row in self._rows_of[root] for y in self._points_of[row])
-            often = [
-                y for y, count in shared.items() if y < root and count >= 2 ** (self._size - 2)
-            ]
+            need = 2 ** (self._size - 2)
+            often = [y for y in shared if shared[y] >= need and y != root and highest[y] <= root]
             points = [root, *sorted(often, reverse=True)]
             labels = np.zeros((self._row_count, len(points)), bool)
             for place, point in enumerate(points):

@@ -13,11 +13,17 @@ if TYPE_CHECKING:
     from vcdim.certificates.plain_search import Tree
 
 Path = tuple[int, ...]
+FORMAT = 2
 
 
 def check_refutation(saved: Saved, given: Given) -> tuple[str, dict[str, int]]:
     """Says how much of the upper bound was checked, in words and numbers. Raises Refuted."""
     refutation = saved.part("refutation")
+    if refutation.has("format") and (version := refutation.integer("format", 1)) > FORMAT:
+        raise InputError(
+            f"{saved.name}: the refutation has format {quoted(version)}; "
+            f"this vcdim reads 1 to {FORMAT}"
+        )
     size = refutation.integer("size", 1)
     if size != saved.integer("upper") + 1:
         raise Refuted(f"refuting {quoted(size)} does not prove the upper bound that is claimed")
@@ -85,8 +91,16 @@ def _tree(saved: Saved, given: Given, size: int) -> "Tree":
         if perceptron.inputs > MOST_INPUTS or not 4 <= size <= MOST_INPUTS:
             raise Refuted("no search of this class or size has units")
         return IsingTree(perceptron.weights, size, threshold=perceptron.inputs % 2 == 0)
+    generators = _generators(saved.part("refutation"))
     if kind != "table":
-        return TableTree(classes.built_in(saved, FiniteClass).table(), size)
+        return TableTree(classes.built_in(saved, FiniteClass).table(), size, generators)
     if given.source is None:
         raise InputError("to recheck a finite class's units, give its file after the result")
-    return TableTree(classes.given_table(saved, given).table(), size)
+    return TableTree(classes.given_table(saved, given).table(), size, generators)
+
+
+def _generators(refutation: Saved) -> list[list[int]]:
+    listed = refutation.list_of("generators", list) if refutation.has("generators") else []
+    return [
+        Saved(refutation.name, {"generators": one}).list_of("generators", int) for one in listed
+    ]
