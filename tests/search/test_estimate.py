@@ -14,17 +14,24 @@ def true_nodes(name):
     return refutation["size"], sum(unit["nodes"] for unit in refutation["units"])
 
 
-@pytest.mark.parametrize("inputs", [11, 13, 15])
-def test_the_estimate_is_within_a_factor_of_three(inputs):
+@pytest.mark.parametrize("inputs", [13, 15])
+def test_the_estimate_is_within_a_factor_of_three(monkeypatch, inputs):
     size, nodes = true_nodes(f"ising:{inputs}")
-    result = vcdim.vc_dimension(f"ising:{inputs}", estimate=True)
+    monkeypatch.setattr(estimate, "QUICK_BUDGET", 2**20)
+    result = vcdim.vc_dimension(f"ising:{inputs}", estimate=size)
     assert result.estimate.size == size
     assert nodes / 3 < result.estimate.nodes < nodes * 3
-    if inputs > 11:  # the smallest is quick enough to be counted
-        assert (result.upper, result.stopped) == (size, "estimate")
-        assert result.estimate.core_hours > 0
-        assert "Estimate for refuting" in str(result)
+    assert (result.upper >= size, result.stopped) == (True, "estimate")
+    assert result.estimate.core_hours > 0
+    assert "Estimate for refuting" in str(result)
     assert vcdim.verify(result)
+
+
+@pytest.mark.parametrize("inputs", [11, 13, 15])
+def test_a_quick_refutation_is_counted(inputs):
+    result = vcdim.vc_dimension(f"ising:{inputs}", estimate=True)
+    assert (result.estimate.size, result.estimate.nodes) == true_nodes(f"ising:{inputs}")
+    assert result.estimate.samples == 0
 
 
 def test_sampling_is_unbiased_even_with_a_tiny_population(monkeypatch):

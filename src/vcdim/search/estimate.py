@@ -121,10 +121,11 @@ def estimate_cost(
     runner: Runner, traversal: Traversal, units: list[Unit], size: int
 ) -> list[int] | None:
     """Reports an estimate, better with each sample. Returns a shattered set if it meets one."""
-    runner.reporter.estimate = None
+    counted, runner.reporter.estimate = runner.reporter.estimate, None
     rng = random.Random(runner.seed)
     pilot = sample(runner, traversal, units, POPULATION, rng)
     if pilot.found:
+        runner.reporter.estimate = counted
         return pilot.found
     # Deep trees need more paths, and are worth them: spend up to a hundredth of the cost.
     affordable = pilot.nodes / (100 * REPLICATES * max(pilot.probed_nodes, 1))
@@ -133,7 +134,7 @@ def estimate_cost(
     for _ in range(REPLICATES):
         samples.append(sample(runner, traversal, units, population, rng))
         if samples[-1].found:
-            runner.reporter.estimate = None
+            runner.reporter.estimate = counted
             return samples[-1].found
         if len(samples) > 1:
             runner.reporter.estimate = _summary(size, samples)
