@@ -24,6 +24,16 @@ inline void require(bool condition, const char* message) {
   if (!condition) throw std::invalid_argument(message);
 }
 
+// Each image is `step` times a point, plus less than that.
+inline void require_permutation(const std::vector<uint32_t>& images, size_t degree, uint32_t step) {
+  require(images.size() == degree, "a permutation has the wrong length");
+  std::vector<bool> taken(degree);
+  for (const uint32_t image : images) {
+    require(image / step < degree && !taken[image / step], "that is no permutation");
+    taken[image / step] = true;
+  }
+}
+
 void bind_finite_classes(nb::module_& m);
 void bind_symmetry(nb::module_& m);
 void bind_ising(nb::module_& m);

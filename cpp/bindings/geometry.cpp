@@ -1,12 +1,24 @@
 #include "bindings/common.hpp"
+#include "geometry/flats.hpp"
+#include "geometry/linear_symmetry.hpp"
 #include "geometry/residues.hpp"
 #include "geometry/small_integers.hpp"
+#include "symmetry/set_images.hpp"
 
 namespace vcdim {
 namespace {
 
 using namespace geometry;
 using Numbers = Array<const int64_t>;
+using GivenFlat = std::pair<Points, Points>;
+
+struct PointGroup {
+  uint32_t degree;
+  symmetry::Group group;
+};
+
+// Flats with one standard image: that as a set of bits, what one of them gains, and how many.
+using Orbit = std::tuple<std::vector<uint64_t>, Points, uint32_t>;
 
 template <class Arithmetic>
 class Arrangement {
@@ -20,16 +32,63 @@ class Arrangement {
 
   const auto& normals() const { return normals_; }
 
-  std::pair<uint64_t, uint64_t> added(size_t first, size_t last, size_t part, size_t parts,
-                                      const Job& job) const {
+  auto added(size_t first, size_t last, size_t part, size_t parts, const Job& job) const {
     require(last <= normals_.count && part < parts, "no such rows, or no such part");
     Chambers<Arithmetic> chambers(job, arithmetic_, normals_, last);
-    uint64_t total = 0;
-    for (size_t row = first; row < last; row++) total += chambers.added(row, part, parts);
-    return {total, chambers.nodes};
+    for (size_t row = first; row < last; row++) chambers.add(row, part, parts);
+    return std::pair(chambers.whitney, chambers.nodes);
+  }
+
+  auto covers(const std::vector<GivenFlat>& given, const PointGroup& group, const Job& job) const {
+    require(group.degree == normals_.count, "the group is that of other normals");
+    Flats<Arithmetic> flats(job, arithmetic_, normals_);
+    symmetry::SetImages images(group.degree, group.group);
+    std::vector<std::vector<Orbit>> found;
+    for (const GivenFlat& flat : given) {
+      std::vector<Orbit>& orbits = found.emplace_back();
+      std::map<Points, size_t> places;
+      for (const Points& gain : flats.covers(checked(flat))) {
+        job.check();
+        Points members = flat.second;
+        members.insert(members.end(), gain.begin(), gain.end());
+        const auto [place, is_new] = places.emplace(images.standard(members), orbits.size());
+        if (is_new) {
+          std::vector<uint64_t> bits((group.degree + 63) / 64);
+          for (const uint32_t member : place->first)
+            bits[member / 64] |= uint64_t{1} << member % 64;
+          orbits.emplace_back(bits, gain, 0);
+        }
+        std::get<2>(orbits[place->second])++;
+      }
+    }
+    return found;
+  }
+
+  auto chains(const std::vector<GivenFlat>& given, const Job& job) const {
+    Flats<Arithmetic> flats(job, arithmetic_, normals_);
+    std::vector<std::vector<std::tuple<uint32_t, uint32_t, uint64_t>>> found;
+    for (const GivenFlat& flat : given) {
+      require(flat.first.size() + 3 == normals_.dimension, "the flat has another rank");
+      found.emplace_back();
+      for (const auto [first, second, count] : flats.chains(checked(flat)))
+        found.back().emplace_back(first, second, count);
+    }
+    return found;
   }
 
  private:
+  Flat checked(const GivenFlat& flat) const {
+    Points basis = flat.first, members = flat.second;
+    std::sort(basis.begin(), basis.end());
+    std::sort(members.begin(), members.end());
+    require(basis.size() + 3 <= normals_.dimension && members.size() < normals_.count &&
+                (members.empty() || members.back() < normals_.count) &&
+                std::adjacent_find(members.begin(), members.end()) == members.end() &&
+                std::includes(members.begin(), members.end(), basis.begin(), basis.end()),
+            "that is no flat");
+    return {basis, members};
+  }
+
   static size_t rows_of(const Numbers& numbers, size_t dimension, size_t lanes) {
     require(dimension >= 3 && dimension <= 64 && lanes >= 1, "dimension or lanes out of range");
     require(numbers.size() % (dimension * lanes) == 0 && numbers.size() < 1u << 31, "bad length");
@@ -42,14 +101,33 @@ class Arrangement {
 
 template <class Arithmetic>
 auto bind_arrangement(nb::module_& m, const char* name) {
-  return nb::class_<Arrangement<Arithmetic>>(m, name).def("added", &Arrangement<Arithmetic>::added,
-                                                          WithoutGil());
+  using Bound = Arrangement<Arithmetic>;
+  return nb::class_<Bound>(m, name)
+      .def("added", &Bound::added, WithoutGil())
+      .def("covers", &Bound::covers, WithoutGil())
+      .def("chains", &Bound::chains, WithoutGil());
 }
 
 }  // namespace
 
 void bind_geometry(nb::module_& m) {
   nb::exception<Unlucky>(m, "Unlucky");
+
+  nb::class_<PointGroup>(m, "PointGroup")
+      .def(nb::new_([](uint32_t degree, const std::vector<Points>& generators) {
+        for (const Points& images : generators) require_permutation(images, degree, 1);
+        return PointGroup{degree, symmetry::Group::mixed_from(degree, generators)};
+      }));
+  m.attr("GRAM_PRIME") = kGramPrime;
+  m.def(
+      "linear_symmetries",
+      [](const std::vector<std::vector<uint64_t>>& residues, const Job& job) {
+        require(!residues.empty() && residues[0].size() <= 60, "dimension out of range");
+        for (const auto& vector : residues)
+          require(vector.size() == residues[0].size(), "the vectors differ in length");
+        return linear_symmetries(job, residues);
+      },
+      WithoutGil());
 
   bind_arrangement<SmallIntegers>(m, "SmallArrangement")
       .def(nb::new_([](const Numbers& numbers, size_t dimension) {

@@ -7,16 +7,6 @@ namespace {
 using symmetry::Automorphisms;
 using Generators = std::vector<Permutation>;
 
-// Each image is `step` times a point, plus less than that.
-void require_permutation(const Permutation& images, size_t degree, uint32_t step) {
-  require(images.size() == degree, "a permutation has the wrong length");
-  std::vector<bool> taken(degree);
-  for (const uint32_t image : images) {
-    require(image / step < degree && !taken[image / step], "that is no permutation");
-    taken[image / step] = true;
-  }
-}
-
 }  // namespace
 
 void bind_symmetry(nb::module_& m) {

@@ -37,7 +37,8 @@ struct Normals {
 //   restrict_to(from, row, to)  the normals before `row`, within the hyperplane of `row`
 //   keys(normals, out)          words that are equal for parallel normals
 //   parallel(normals, a, b)
-//   lines(from, row, keys, set) in three dimensions, the number of distinct restricted normals
+//   lines(from, row, keys, set, repeated)
+//                               in three dimensions, the number of distinct restricted normals
 template <class Arithmetic>
 class Chambers {
   using Level = Normals<typename Arithmetic::Number>;
@@ -45,7 +46,7 @@ class Chambers {
  public:
   // No two of the normals may be parallel, and their dimension is at least 3.
   Chambers(const Job& job, Arithmetic arithmetic, const Level& top, size_t rows)
-      : job_(job), arithmetic_(std::move(arithmetic)), top_(top) {
+      : whitney(top.dimension + 1), job_(job), arithmetic_(std::move(arithmetic)), top_(top) {
     const size_t d = top.dimension;
     if (8.0 * rows * (top.lanes * d * d / 2 + 12) > job.bytes_per_thread) throw std::bad_alloc();
     for (size_t dimension = 0; dimension < d; dimension++)
@@ -53,26 +54,34 @@ class Chambers {
     keys_.resize(rows);
   }
 
-  // The chambers that `row` adds to those of the rows before it, or one of several parts of them.
-  // Each step adds at most 2, so the sum cannot overflow in centuries.
-  uint64_t added(size_t row, size_t part, size_t parts) { return added(top_, row, part, parts); }
+  // Adds the chambers that `row` adds to those of the rows before it, or one of several parts of
+  // them. Each step adds at most 2, so the sums cannot overflow in centuries.
+  void add(size_t row, size_t part, size_t parts) { add(top_, row, part, parts, &whitney[1]); }
 
+  // The chambers by the number of restrictions that led to them: the sizes of the characteristic
+  // polynomial's coefficients.
+  std::vector<uint64_t> whitney;
   uint64_t nodes = 0;
 
  private:
-  uint64_t added(const Level& level, size_t row, size_t part, size_t parts) {
+  void add(const Level& level, size_t row, size_t part, size_t parts, uint64_t* sums) {
     job_.check();
     nodes++;
-    if (row <= 1) return part ? 0 : row + 1;
-    if (level.dimension == 3)
-      return part ? 0 : 2 * arithmetic_.lines(level, row, keys_.data(), set_);
-    Level& inside = levels_[level.dimension - 1];
-    inside.count = row;
-    arithmetic_.restrict_to(level, row, inside);
-    merge_parallel(inside);
-    uint64_t total = part == 0;
-    for (size_t next = part; next < inside.count; next += parts) total += added(inside, next, 0, 1);
-    return total;
+    sums[0] += part == 0;
+    if (row <= 1) {
+      sums[1] += part ? 0 : row;
+    } else if (level.dimension > 3) {
+      Level& inside = levels_[level.dimension - 1];
+      inside.count = row;
+      arithmetic_.restrict_to(level, row, inside);
+      merge_parallel(inside);
+      for (size_t next = part; next < inside.count; next += parts)
+        add(inside, next, 0, 1, sums + 1);
+    } else if (part == 0) {
+      const size_t lines = arithmetic_.lines(level, row, keys_.data(), set_, [](size_t, size_t) {});
+      sums[1] += lines;
+      sums[2] += lines - 1;
+    }
   }
 
   void merge_parallel(Level& level) {
@@ -81,7 +90,7 @@ class Chambers {
     const size_t kept = set_.distinct(
         keys_.data(), level.count,
         [&](size_t a, size_t b) { return arithmetic_.parallel(level, a, b); },
-        [&](size_t row) { repeats_.push_back(row); });
+        [&](size_t, size_t row) { repeats_.push_back(row); });
     // The order is free, so the last row fills each gap.
     for (; level.count > kept; repeats_.pop_back()) {
       level.count--;

@@ -16,8 +16,9 @@ inline uint64_t mixed(uint64_t key, uint64_t word) {
 
 class KeySet {
  public:
-  // Calls `repeated(row)` for each row that is the `same` as an earlier one, and returns the
-  // number of the others. Rows that are the same must have equal keys; the converse is not needed.
+  // Calls `repeated(earlier, row)` for each row that is the `same` as an earlier one, and returns
+  // the number of the others. Rows that are the same must have equal keys; the converse is not
+  // needed.
   template <class Same, class Repeated>
   size_t distinct(const uint64_t* keys, size_t count, Same same, Repeated repeated) {
     // A sparse table makes the branch below predictable, as long as it fits in the cache.
@@ -43,7 +44,7 @@ class KeySet {
         }
         const size_t earlier = slots[at] - first;
         if (keys[earlier] == key && same(earlier, row)) {
-          repeated(row);
+          repeated(earlier, row);
           repeats++;
           break;
         }

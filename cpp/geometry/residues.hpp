@@ -89,7 +89,8 @@ class Residues {
   }
 
   // The other lanes are looked at only where the first shows two lines to be the same.
-  size_t lines(const Level& from, size_t row, uint64_t* keys, KeySet& set) {
+  template <class Repeated>
+  size_t lines(const Level& from, size_t row, uint64_t* keys, KeySet& set, Repeated repeated) {
     const Field field = fields_[0];
     const size_t lead = pivot_of(from, row), x = (lead + 1) % 3, y = (lead + 2) % 3;
     divisors_.resize(row);
@@ -111,7 +112,7 @@ class Residues {
       }
       return true;
     };
-    return set.distinct(keys, row, same, [](size_t) {});
+    return set.distinct(keys, row, same, repeated);
   }
 
  private:

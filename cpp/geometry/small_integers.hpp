@@ -18,6 +18,7 @@ struct SmallIntegers {
 
   void restrict_to(const Level& from, size_t row, Level& to) const {
     const size_t lead = from.leading(row);
+    if (lead == from.dimension) throw std::invalid_argument("a normal is zero");
     const double* const leads = from.column(lead);
     const double pivot = leads[row], divisor = from.divisor;
     for (size_t k = 0; k < to.dimension; k++) {
@@ -48,7 +49,9 @@ struct SmallIntegers {
     return true;
   }
 
-  size_t lines(const Level& from, size_t row, uint64_t* keys, KeySet& set) const {
+  template <class Repeated>
+  size_t lines(const Level& from, size_t row, uint64_t* keys, KeySet& set,
+               Repeated repeated) const {
     const size_t lead = from.leading(row);
     const double *const u = from.column(lead), *const v = from.column((lead + 1) % 3),
                         *const w = from.column((lead + 2) % 3);
@@ -61,7 +64,7 @@ struct SmallIntegers {
       const auto wide = [](double number) { return __int128(int64_t(number)); };
       return wide(x(a)) * wide(y(b)) == wide(x(b)) * wide(y(a));
     };
-    return set.distinct(keys, row, same, [](size_t) {});
+    return set.distinct(keys, row, same, repeated);
   }
 };
 

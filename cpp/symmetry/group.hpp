@@ -43,6 +43,12 @@ class Group {
   // The least point of the orbit.
   uint32_t leader(uint32_t point) const { return is_trivial() ? point : leader_[point]; }
 
+  bool moves(uint32_t point) const {
+    for (const Permutation& element : elements_)
+      if (element[point] != point) return true;
+    return false;
+  }
+
   // Moves the points by an element that takes `point` to its leader.
   void move_to_leader(uint32_t point, std::span<uint32_t> points) const {
     while (point != leader(point)) {

@@ -173,15 +173,32 @@ class Swaps:
 
 class Unlucky(Exception): ...
 
-class SmallArrangement:
-    def __init__(self, columns: array[int], dimension: int, /) -> None: ...
-    def added(self, first: int, last: int, part: int, parts: int, job: Job, /) -> tuple[int, int]:
-        """One part of the chambers that the normals first..last-1 add, and the nodes visited."""
+GRAM_PRIME: int
 
-class ModularArrangement:
+def linear_symmetries(residues: Sequence[Sequence[int]], job: Job, /) -> Automorphisms:
+    """Permutations of the points 2i and 2i + 1, which stand for vector i and its negative."""
+
+class PointGroup:
+    def __init__(self, degree: int, generators: Sequence[Sequence[int]], /) -> None: ...
+
+_Flats = Sequence[tuple[Sequence[int], Sequence[int]]]
+
+class _Arrangement:
+    def added(
+        self, first: int, last: int, part: int, parts: int, job: Job, /
+    ) -> tuple[list[int], int]:
+        """One part of the Whitney numbers that the normals first..last-1 add, and the nodes."""
+    def covers(
+        self, flats: _Flats, group: PointGroup, job: Job, /
+    ) -> list[list[tuple[list[int], list[int], int]]]:
+        """For each basis with its members, the kinds of flat above: key, new members, count."""
+    def chains(self, flats: _Flats, job: Job, /) -> list[list[tuple[int, int, int]]]:
+        """The members gained in one step, in a second (0 if there is none), and how often."""
+
+class SmallArrangement(_Arrangement):
+    def __init__(self, columns: array[int], dimension: int, /) -> None: ...
+
+class ModularArrangement(_Arrangement):
     def __init__(
         self, columns_by_prime: array[int], dimension: int, primes: Sequence[int], /
     ) -> None: ...
-    def added(
-        self, first: int, last: int, part: int, parts: int, job: Job, /
-    ) -> tuple[int, int]: ...

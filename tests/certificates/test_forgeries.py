@@ -49,6 +49,7 @@ RESULTS = {
     "growth of a function": (lambda: vcdim.growth(OWN, 20), None),
     "count of halfspaces": (lambda: vcdim.count_labelings("halfspaces:2", PLANE), None),
     "count of conics": (lambda: vcdim.count_labelings("polynomial:2,degree=2", PLANE), PLANE),
+    "polynomial": (lambda: vcdim.count_labelings("halfspaces:2", PLANE, polynomial=True), None),
     "count of stumps": (lambda: vcdim.count_labelings("stumps:2", PLANE), None),
     "count of ising": (
         lambda: vcdim.count_labelings("ising:5", PATTERNS, missing=True, weights_for="+++++"),

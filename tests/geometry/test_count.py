@@ -51,7 +51,7 @@ def degenerate(seed, size, features, values=(-1, 0, 1, 2)):
 
 def native(arrangement, size, parts=1):
     job = _core.Job("portable", 0, 2**30)
-    return 1 + sum(arrangement.added(0, size, part, parts, job)[0] for part in range(parts))
+    return 1 + sum(sum(arrangement.added(0, size, part, parts, job)[0]) for part in range(parts))
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,10 @@ def native(arrangement, size, parts=1):
 )
 def test_cubes_and_grids(side, features, labelings):
     points = list(product(range(side), repeat=features))
-    assert count_labelings(f"halfspaces:{features}", points).value == labelings
+    for symmetry in "auto", "none":
+        assert (
+            count_labelings(f"halfspaces:{features}", points, symmetry=symmetry).value == labelings
+        )
 
 
 @pytest.mark.parametrize(
@@ -193,7 +196,7 @@ def test_stumps_survive_a_hash_that_collides(monkeypatch):
 
 def test_a_stopped_count_is_a_proven_interval(monkeypatch):
     cube = list(product((0, 1), repeat=7))
-    result = count_labelings("halfspaces:7", cube, time_limit=0.3)
+    result = count_labelings("halfspaces:7", cube, time_limit=0.3, symmetry="none")
     assert result.stopped == "time-limit"
     assert chambers.fewest_chambers(128, 8) <= result.lower < 8378070864 < result.upper
 
@@ -201,14 +204,16 @@ def test_a_stopped_count_is_a_proven_interval(monkeypatch):
     monkeypatch.setattr(chambers, "_PARTED", 2000)
     seen = []
     cube = list(product((0, 1), repeat=5))
-    assert count_labelings("halfspaces:5", cube, progress=seen.append).value == 94572
+    assert (
+        count_labelings("halfspaces:5", cube, progress=seen.append, symmetry="none").value == 94572
+    )
     assert all(state.lower <= 94572 <= state.upper for state in seen)
 
     def interrupt(state):
         if state.lower > 20000:
             raise KeyboardInterrupt
 
-    result = count_labelings("halfspaces:5", cube, progress=interrupt, threads=1)
+    result = count_labelings("halfspaces:5", cube, progress=interrupt, threads=1, symmetry="none")
     assert (result.stopped, result.lower < 94572 < result.upper) == ("interrupted", True)
     assert "at least" in recheck(result.to_dict())
 

@@ -25,6 +25,8 @@ def count_labelings(
     graph: int | None = None,
     missing: bool = False,
     weights_for: str | None = None,
+    polynomial: bool = False,
+    symmetry: object = "auto",
     time_limit: float | None = None,
     threads: int | None = None,
     progress: Callable[[Progress], None] | None = None,
@@ -37,6 +39,9 @@ def count_labelings(
     for reading the class are those of `finite_class`. For a class with a name, `format` is the
     table's.
 
+    For halfspaces and polynomials, `polynomial` asks for the characteristic polynomial of the
+    points' hyperplanes, and `symmetry` is "auto", "none", or permutations of the rows.
+
     For an Ising perceptron, `missing` asks for a labeling that no weights give, and `weights_for`
     for the weights that give a labeling, written in + and -.
 
@@ -45,7 +50,8 @@ def count_labelings(
     >>> count_labelings("halfspaces:2", [(0.1, 0.1), (0.2, 0.4), (0.3, 0.7), (0.4, 1.0)]).value
     8
     """
-    runner = Runner(Settings.checked(time_limit=time_limit, threads=threads), progress)
+    settings = Settings.checked(time_limit=time_limit, threads=threads, symmetry=symmetry)
+    runner = Runner(settings, progress)
     table_format = None
     name = hypothesis_class if isinstance(hypothesis_class, str) else ""
     if format and registry.is_name(name) and not os.path.isfile(name):
@@ -68,6 +74,8 @@ def count_labelings(
         "format": table_format,
         "missing": missing or None,
         "weights_for": weights_for,
+        "polynomial": polynomial or None,
+        "symmetry": settings.has_given_symmetry or None,
     }
     given = {key: value for key, value in options.items() if value is not None}
     for key in given:

@@ -1,5 +1,6 @@
 """Recounts the labelings of saved points, in Python's own integers."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, combinations_with_replacement
 from math import gcd, prod
@@ -40,6 +41,25 @@ def rank(family: GeometricClass, rows: list[Point]) -> int | None:
     if not isinstance(family, LinearClass):
         return None
     return int(fmpz_mat(list(map(list, _normals(family, rows)))).rank())
+
+
+def polynomial(family: GeometricClass, rows: list[Point]) -> list[int] | None:
+    """The characteristic polynomial, from the highest power to the last that it has."""
+    if not isinstance(family, LinearClass):
+        return None
+    sizes = Counter[int]()
+
+    def add(normals: list[Point], depth: int) -> None:
+        sizes[depth] += 1
+        for at, normal in enumerate(normals):
+            if len(normal) == 3 and at:
+                lines = _crossings(normal, normals[:at])
+                sizes.update({depth + 1: 1, depth + 2: lines, depth + 3: lines - 1})
+            else:
+                add(_within(normal, normals[:at]), depth + 1)
+
+    add(_normals(family, rows), 0)
+    return [(-1) ** depth * size for depth, size in sorted(sizes.items()) if size]
 
 
 def _normals(family: LinearClass, rows: list[Point]) -> list[Point]:

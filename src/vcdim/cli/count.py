@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from vcdim.cli.options import class_options, json_option, limit_options
+from vcdim.cli.options import class_options, json_option, limit_options, symmetry_option
 from vcdim.cli.output import progress_line, show
 from vcdim.cli.table_options import table_options
 
@@ -13,6 +13,8 @@ from vcdim.cli.table_options import table_options
 @table_options
 @click.option("--missing", is_flag=True, help="ising:N: show a labeling that no weights give.")
 @click.option("--weights-for", metavar="+-+...", help="ising:N: show weights for this labeling.")
+@click.option("--polynomial", is_flag=True, help="Show the hyperplanes' characteristic polynomial.")
+@symmetry_option
 @limit_options
 @json_option
 def command(as_json: bool, **arguments: Any) -> int:

@@ -7,8 +7,8 @@ from vcdim.errors import InputError
 from vcdim.families.theorem import BEYOND, TheoremClass
 
 if TYPE_CHECKING:
+    from vcdim.geometry.chambers import Counted
     from vcdim.results.count import GeometricCount
-    from vcdim.search.proven import ProvenBounds
     from vcdim.search.runner import Runner
 
 Point = tuple[int, ...]
@@ -18,12 +18,12 @@ _MOST_EMBEDDED = 5000  # coordinates; with more, `verify` needs the file
 
 class GeometricClass(TheoremClass):
     features: int
-    count_options = ("columns", "header", "decimal", "sheet", "format")
+    count_options: tuple[str, ...] = ("columns", "header", "decimal", "sheet", "format")
     count_method: str
 
     @abstractmethod
-    def _count(self, points: list[Point], runner: "Runner") -> tuple["ProvenBounds", int | None]:
-        """Bounds on the labelings, and the most of the points that it shatters if that is found."""
+    def _count(self, points: list[Point], runner: "Runner") -> "Counted":
+        """Bounds on the labelings of the points."""
 
     def cover_bound(self, points: int) -> int | None:
         """What so many points in general position get, if that is known and short enough."""
@@ -46,7 +46,10 @@ class GeometricClass(TheoremClass):
             raise InputError(
                 f"{table.name}, {table.line_word} {points.lines[fault[0]]}: {fault[1]}"
             )
-        labelings, rank = self._count(rows, runner)
+        counted, notes, polynomial = self._count(rows, runner), list(table.notes), None
+        labelings, rank = counted.labelings, counted.rank
+        if options.get("polynomial") and not (polynomial := counted.polynomial()):
+            notes.append("the polynomial needs an exact count, and a rank of at most 1,000")
         ending = runner.reporter.ending()
         if labelings.upper >= BEYOND:
             ending["reason"] = "the upper bound has too many digits to write"
@@ -64,12 +67,13 @@ class GeometricClass(TheoremClass):
             columns=tuple(points.columns),
             cover_bound=self.cover_bound(len(rows)),
             rank=rank,
+            characteristic_polynomial=polynomial,
             evidence={
                 "source": {**reading, "columns": points.choice, "file_format": table.format},
                 "coordinates": embedded,
             },
             read=table.read,
             assumptions=("each cell is an exact decimal", *self.assumptions),
-            notes=tuple(table.notes),
+            notes=tuple(notes),
             **ending,
         )

@@ -9,7 +9,7 @@ from vcdim.families.geometric import GeometricClass, Point
 from vcdim.families.theorem import BEYOND
 
 if TYPE_CHECKING:
-    from vcdim.geometry.count import Counted
+    from vcdim.geometry.chambers import Counted
     from vcdim.search.runner import Runner
 
 
@@ -18,6 +18,7 @@ class LinearClass(GeometricClass):
     """The number of functions, which is the VC dimension."""
     degree = 1
     bias = True
+    count_options = (*GeometricClass.count_options, "symmetry", "polynomial")
     count_method = "deletion and restriction"
 
     def _log_growth(self, points: int) -> Ball:

@@ -2,22 +2,20 @@
 
 from vcdim.combinatorics import binomial
 from vcdim.geometry import chambers, normals
-from vcdim.geometry.chambers import TOO_LONG, most_chambers
+from vcdim.geometry.chambers import TOO_LONG, Counted, most_chambers
 from vcdim.geometry.normals import Vector
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 
 MOST_LIFTED_WORDS = 5_000_000
 
-Counted = tuple[ProvenBounds, int | None]
-"""The labelings, and the rank where it was found."""
-
 
 def through_origin(points: list[Vector], runner: Runner) -> Counted:
     """Halfspaces without bias. No point is the origin."""
-    vectors = normals.directions(points)
+    lines = list(map(normals.direction, points))
+    vectors = list(dict.fromkeys(lines))
     labelings = ProvenBounds(2, most_chambers(len(vectors), len(vectors[0])))
-    return labelings, chambers.narrow(vectors, labelings, runner)
+    return chambers.narrow(vectors, lines, labelings, runner)
 
 
 def by_polynomials(points: list[Vector], degree: int, runner: Runner) -> Counted:
@@ -25,11 +23,11 @@ def by_polynomials(points: list[Vector], degree: int, runner: Runner) -> Counted
     distinct = list(dict.fromkeys(points))
     size, features = len(distinct), len(points[0])
     if degree >= size - 1:  # a polynomial can then take any values at the points
-        return ProvenBounds(min(2**size, TOO_LONG), min(2**size, TOO_LONG)), size
+        return Counted(ProvenBounds(min(2**size, TOO_LONG), min(2**size, TOO_LONG)), size, size)
     # Some projection keeps the points apart, and on a line the sign can change `degree` times.
     on_a_line = most_chambers(size, degree + 1)
     if features == 1 or degree == 0:
-        return ProvenBounds(on_a_line, on_a_line), degree + 1
+        return Counted(ProvenBounds(on_a_line, on_a_line), degree + 1, size if degree else 1)
     labelings = ProvenBounds(
         on_a_line, most_chambers(size, binomial(features + degree, degree, size))
     )
@@ -39,13 +37,13 @@ def by_polynomials(points: list[Vector], degree: int, runner: Runner) -> Counted
         room = MOST_LIFTED_WORDS // size // (1 + degree * bits // 256)
         if degree > 1 and binomial(features + degree, degree, room + 1) > room:
             runner.reporter.reason = "the points have too many monomials to hold"
-            return labelings, None
+            return Counted(labelings)
         vectors = []
         for point in distinct:
             runner.check()
             vectors.append(normals.monomials(point, degree))
-        return labelings, chambers.narrow(vectors, labelings, runner)
-    return labelings, None
+        return chambers.narrow(vectors, points, labelings, runner)
+    return Counted(labelings)
 
 
 def by_stumps(points: list[Vector], runner: Runner) -> Counted:
@@ -63,4 +61,4 @@ def by_stumps(points: list[Vector], runner: Runner) -> Counted:
                 orders += stumps.orders_of(column)
             labelings.at_least(stumps.labelings(orders, len(distinct), runner.check))
             labelings.close()
-    return labelings, None
+    return Counted(labelings)

@@ -39,13 +39,14 @@ def monomials(point: Vector, degree: int) -> Vector:
     return tuple(products)
 
 
+def direction(vector: Vector) -> Vector:
+    """The same for all vectors on one line through the origin. The vector is not zero."""
+    common = math.gcd(*vector) * (1 if next(filter(None, vector)) > 0 else -1)
+    return tuple(value // common for value in vector)
+
+
 def directions(vectors: Iterable[Vector]) -> list[Vector]:
-    """One vector for each line through the origin. None of the vectors is zero."""
-    lines: dict[Vector, None] = {}
-    for vector in vectors:
-        common = math.gcd(*vector) * (1 if next(filter(None, vector)) > 0 else -1)
-        lines[tuple(value // common for value in vector)] = None
-    return list(lines)
+    return list(dict.fromkeys(map(direction, vectors)))
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,14 @@ def span(vectors: list[Vector], check: Callable[[], None]) -> Span:
 
 
 def essential(vectors: list[Vector], basis: Span) -> list[Vector]:
-    """The same arrangement in as many dimensions as its rank, with a basis first."""
+    """The same arrangement in as many dimensions as its rank."""
+    return [tuple(vector[k] for k in basis.columns) for vector in vectors]
+
+
+def basis_first(vectors: list[Vector], basis: Span) -> list[Vector]:
     chosen = set(basis.rows)
-    order = basis.rows + [row for row in range(len(vectors)) if row not in chosen]
-    return [tuple(vectors[row][k] for k in basis.columns) for row in order]
+    others = (vector for row, vector in enumerate(vectors) if row not in chosen)
+    return [*(vectors[row] for row in basis.rows), *others]
 
 
 def minor_bound(vectors: list[Vector], order: int) -> int:

@@ -54,9 +54,11 @@ class GeometricCount(Count):
     """What as many points in general position would get. None for stumps, or if it is too long."""
     rank: int | None
     """The most of these points that the class shatters, where that was found."""
+    characteristic_polynomial: tuple[int, ...] | None = None
+    """Of the points' hyperplanes, from the power `rank` down. None unless it was asked for."""
 
     def _answer(self) -> dict[str, Any]:
-        keys = "distinct_points", "columns", "cover_bound", "rank"
+        keys = "distinct_points", "columns", "cover_bound", "rank", "characteristic_polynomial"
         return {**{key: getattr(self, key) for key in keys}, **super()._answer()}
 
     def _lines(self) -> list[str]:
@@ -65,4 +67,16 @@ class GeometricCount(Count):
             lines.append(f"Only {self.distinct_points:,} of them differ.")
         if self.cover_bound is not None:
             lines.append(f"Cover's bound, which general position attains: {self.cover_bound:,}")
+        if self.characteristic_polynomial:
+            lines.append(f"Characteristic polynomial: {_in_t(self.characteristic_polynomial)}")
         return [*lines, SAMPLE_ONLY]
+
+
+def _in_t(coefficients: tuple[int, ...]) -> str:
+    """
+    >>> _in_t((1, -4, 6, -3))
+    't^3 - 4 t^2 + 6 t - 3'
+    """
+    powers = ["", " t", *(f" t^{power}" for power in range(2, len(coefficients)))][::-1]
+    terms = zip(coefficients[1:], powers[1:], strict=True)
+    return powers[0][1:] + "".join(f" {'+-'[c < 0]} {abs(c)}{power}" for c, power in terms)

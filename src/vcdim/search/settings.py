@@ -79,8 +79,12 @@ class Settings(NamedTuple):
     def is_remote(self) -> bool:
         return self.scheduler is not None or self.executor is not None
 
+    @property
+    def has_given_symmetry(self) -> bool:
+        return self.symmetry not in ("auto", "none")
+
     def refuse_given_symmetry(self, why: str) -> None:
-        if self.symmetry not in ("auto", "none"):
+        if self.has_given_symmetry:
             raise InputError(f"--symmetry can only be auto or none here, since {why}")
 
     def method_among(self, choices: Collection[str]) -> str:

@@ -38,6 +38,10 @@ def check(saved: Saved, given: Given) -> Proof:
         raise Refuted(f"the points get {counted:,} labelings, not {quoted(lower)}")
 
     checked = ["class", "class_kind", "rank", *plain, *(COUNTED if whole else ("lower", "points"))]
+    if saved.has(key := "characteristic_polynomial"):
+        if lower != upper or saved.get(key, list) != plain_count.polynomial(family, rows):
+            raise Refuted("that is not the characteristic polynomial of the points")
+        checked.append(key)
     caveats = ["The count describes these points only."]
     if not whole:
         caveats.append("The upper bound rests on a count for the 'class' named.")

@@ -9,7 +9,7 @@ from vcdim.families.geometric import GeometricClass, Point
 from vcdim.families.spec import Spec
 
 if TYPE_CHECKING:
-    from vcdim.geometry.count import Counted
+    from vcdim.geometry.chambers import Counted
     from vcdim.search.runner import Runner
 
 
