@@ -79,9 +79,29 @@ def test_quads_share_a_type_exactly_when_a_symmetry_joins_them(inputs):
     types, rng = ising_kernel.quad_types(inputs), random.Random(inputs)
     forms = [brute_force.canonical(quad, inputs) for quad in types.representatives]
     assert len(set(forms)) == len(forms)
+
+    def with_parities(quad):
+        return brute_force.canonical([2 * x + x.bit_count() % 2 for x in quad], inputs + 1)
+
+    wide_forms = list(map(with_parities, types.representatives))
     for _ in range(60):
         quad = [rng.getrandbits(inputs) for _ in range(4)]
-        assert forms[types.type_of(quad)] == brute_force.canonical(quad, inputs)
+        assert brute_force.canonical(quad, inputs) in forms
+        assert types.type_of(quad) == wide_forms.index(with_parities(quad))
+
+
+@pytest.mark.parametrize("inputs", [3, 5, 7])
+def test_exchanging_a_column_with_the_parities_keeps_the_labelings(inputs):
+    """Up to the labels of some patterns, which changes no count."""
+    rows = {(*row, *(1 - x for x in row[::-1])) for row in brute_force.ising_rows(inputs)}
+    moved = [x & ~1 | x.bit_count() % 2 for x in range(2**inputs)]
+    images = [[row[x] for x in moved] for row in rows]
+    signs = ([a != b for a, b in zip(images[0], row, strict=True)] for row in rows)
+    assert sorted(moved) == list(range(2**inputs)) != moved
+    assert any(
+        all(tuple(a != b for a, b in zip(image, sign, strict=True)) in rows for image in images)
+        for sign in signs
+    )
 
 
 @pytest.mark.parametrize("size", [5, 6, 7])

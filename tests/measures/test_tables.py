@@ -76,7 +76,11 @@ def test_each_switch_really_turns_its_rule_off(rule):
     size = brute_force.dimension(rows)
     with_rule, without = (
         _core.shatter_columns(
-            system, size, _core.Job("portable", off, 2**30), _core.Unit([], [], 2**60)
+            system,
+            _core.TableGroup(system.points, []),
+            size,
+            _core.Job("portable", off, 2**30),
+            _core.Unit([], [], 2**60),
         )
         for off in (0, RULES[rule])
     )

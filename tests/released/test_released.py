@@ -27,6 +27,10 @@ def assert_holds(now, then, place="result"):
         assert (type(now), now) == (type(then), then), place
 
 
+def nodes_of(result):
+    return sum(unit["nodes"] for unit in result["refutation"]["units"])
+
+
 def test_flags():
     now, then = record.flags(), recorded("flags")
     assert_holds(now, then)
@@ -59,8 +63,19 @@ def test_keys_and_values(line):
         assert vcdim.verify(now)
         for key in ("witness", *("lower", "upper") * (not then["exact"])):
             del then[key]
-    if "estimate" in then:  # a time
-        then["estimate"] = {**then["estimate"], "core_hours": now["estimate"]["core_hours"]}
+    if (
+        int(now["stats"].get("group_order", 1)) > 1
+    ):  # symmetries shorten a search, and move its finds
+        assert vcdim.verify(now)
+        for key in ("witness", "rows"):
+            assert len(now.get(key, ())) >= len(then.pop(key, ()))
+        if refutation := then.get("refutation"):
+            assert nodes_of(now) <= nodes_of(then)
+            assert now["refutation"]["units"][0].keys() >= refutation["units"][0].keys()
+            then["refutation"] = {"size": refutation["size"]}
+    if "estimate" in then:
+        costs = {key: now["estimate"][key] for key in ("core_hours", "nodes", "sampled_nodes")}
+        then["estimate"] = then["estimate"] | costs
     if line == "classes":
         assert all(listing in now["classes"] for listing in then.pop("classes"))
     assert_holds(now, then)
@@ -85,8 +100,5 @@ def test_a_checkpoint_from_mid_search_resumes(tmp_path, name):
     assert all(unit in after["done"] for unit in saved["ledger"]["done"])
     if "refutation" in unbroken:
         # Old and new units add up to the same tree only if a path still means the same.
-        now, then = (
-            sum(unit["nodes"] for unit in one["refutation"]["units"]) for one in (result, unbroken)
-        )
-        assert now == then
+        assert nodes_of(result) == nodes_of(unbroken) or result["stats"]["group_order"] != 1
     assert vcdim.verify(result)

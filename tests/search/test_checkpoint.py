@@ -72,7 +72,7 @@ def test_twenty_kills_change_neither_the_value_nor_the_units(tmp_path):
         resumed = json.load(process.stdout)
     assert (resumed["lower"], resumed["upper"]) == (10, 10)
     assert resumed["refutation"] == unbroken["refutation"]
-    assert len(resumed["refutation"]["units"]) > 100
+    assert len(resumed["refutation"]["units"]) > 50
     assert os.listdir(tmp_path) == ["run.checkpoint"]
 
 
@@ -114,7 +114,7 @@ def test_a_damaged_or_foreign_file_is_refused_and_left_alone(cli, tmp_path):
     for content, cause in [
         (good[:-20], "damaged"),
         (good.replace(b'"upper":7', b'"upper":6'), "damaged"),
-        (good.replace(b'checkpoint":1', b'checkpoint":2'), "format 2"),
+        (good.replace(b'checkpoint":2', b'checkpoint":3'), "format 3"),
         (b"", "not a vcdim checkpoint"),
         (b"my thesis", "not a vcdim checkpoint"),
     ]:
