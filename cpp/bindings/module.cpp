@@ -22,7 +22,8 @@ void bind_jobs(nb::module_& m) {
       .value("ORBITS", kOrbits)
       .value("TYPE_ORDER", kTypeOrder)
       .value("MERGE_ROWS", kMergeRows)
-      .value("INSIDE_FIRST", kInsideFirst)
+      .value("LARGE_CELLS_LAST", kLargeCellsLast)
+      .value("CLIQUES", kCliques)
       .value("OUTSIDE_CELL", kOutsideCell)
       .value("GROWTH_BOUND", kGrowthBound);
 

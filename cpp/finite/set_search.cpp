@@ -27,7 +27,7 @@ class RootSearch final : public symmetry::Stabilizers {
         search_(job, *this, walk),
         classes_(system.rows()),
         inside_ones_(system.points()),
-        index_(system.points(), kNone),
+        words_(system.points()),
         place_(system.rows(), kNone) {}
 
   // The points that have enough ones to be a root are those below this one.
@@ -49,13 +49,10 @@ class RootSearch final : public symmetry::Stabilizers {
     }
     Points candidates = candidates_for(root);
     if (candidates.size() + 1 < size_) return false;
-    if (job_.uses(kInsideFirst)) {
-      fill_inside(root, candidates);
-      candidates = below_root(search_.survivors({0}, size_ - 1));
-      if (candidates.empty()) return false;
-    }
-    if (!fill_both(root, candidates)) fill_inside(root, candidates);
-    return search_.run({0}, size_ - 1);
+    fill_inside(root, candidates);
+    uint64_t outside_cost = 0;
+    for (const uint32_t point : candidates) outside_cost += 4 * system_.rows_of(point).size();
+    return search_.run({0}, size_ - 1, outside_cost);
   }
 
   // Turns points into their distances below the root, or back.
@@ -79,63 +76,76 @@ class RootSearch final : public symmetry::Stabilizers {
     return system_.points() - 1 - group_.leader(system_.points() - 1 - point);
   }
 
+  // Each of the root's rows holds the root, which ends the loop over it.
   Points candidates_for(uint32_t root) {
-    Points met;
+    met_.resize(root + 1);
+    size_t count = 0;
     for (const uint32_t row : system_.rows_of(root)) {
       job_.check();
       walk_.charge(system_.points_of(row).size() / 2 + 1);
-      for (const uint32_t point : system_.points_of(row)) {
-        if (point >= root) break;
-        if (inside_ones_[point]++ == 0) met.push_back(point);
+      for (const uint32_t* point = system_.points_of(row).data(); *point < root; point++) {
+        met_[count] = *point;
+        count += inside_ones_[*point]++ == 0;
       }
     }
+    met_.resize(count);
+    Points often;
     const uint32_t need = search_.need(size_ - 2), inside = system_.rows_of(root).size();
-    std::erase_if(met, [&](uint32_t point) {
+    for (const uint32_t point : met_) {
       const uint32_t ones = std::exchange(inside_ones_[point], 0);
-      return ones < need || inside - ones < need || highest_like(point) > root;
-    });
-    std::sort(met.rbegin(), met.rend());
-    return met;
+      if (ones >= need && inside - ones >= need && highest_like(point) <= root)
+        often.push_back(point);
+    }
+    std::sort(often.rbegin(), often.rend());
+    return often;
   }
 
   void fill_inside(uint32_t root, const Points& candidates) {
     const List rows = system_.rows_of(root);
     const Cell cell = search_.start(below_root(candidates), 1, rows.size()).add_empty(rows.size());
-    for (uint32_t i = 0; i < candidates.size(); i++) index_[candidates[i]] = i;
-    for (uint32_t place = 0; place < rows.size(); place++) {
+    for (uint32_t word = 0; word < cell.words; word++) {
       job_.check();
-      for (const uint32_t point : system_.points_of(rows[place])) {
-        if (point >= root) break;
-        if (index_[point] != kNone) set_bit(cell, index_[point], place);
+      for (const uint32_t point : candidates) words_[point] = 0;
+      uint64_t bit = 1;
+      for (const uint32_t row :
+           rows.subspan(64 * word, std::min<size_t>(64, rows.size() - 64 * word))) {
+        for (const uint32_t* point = system_.points_of(row).data(); *point < root; point++)
+          words_[*point] |= bit;
+        bit <<= 1;
+      }
+      for (uint32_t i = 0; i < candidates.size(); i++) {
+        cell.bits[first_word(i, cell.words) + size_t{word} * kLanes] = words_[candidates[i]];
+        cell.ones[i] += __builtin_popcountll(words_[candidates[i]]);
       }
     }
-    for (const uint32_t point : candidates) index_[point] = kNone;
   }
 
-  // False if the outside cell would take too much memory.
-  bool fill_both(uint32_t root, const Points& candidates) {
-    const Points rows = rows_that_differ(root, candidates);
+  // Does nothing if the outside cell would take too much memory.
+  void add_cells(const Points& names, const std::vector<Move>& alive) override {
+    const Points candidates = below_root(names);
+    Points in_play;
+    for (const auto [_, i] : alive) in_play.push_back(candidates[i]);
+    const Points rows = rows_that_differ(root_, in_play);
     const bool fits = rows.size() / 8 * candidates.size() <= kMostTableBytes;
-    if (!fits || !job_.uses(kOutsideCell)) return false;
+    if (!fits || !job_.uses(kOutsideCell)) return;
 
     // A place's low bit says which cell the row is in.
     int32_t sizes[2] = {0, 0};
     for (const uint32_t row : rows) place_[row] = 0;
-    for (const uint32_t row : system_.rows_of(root))
+    for (const uint32_t row : system_.rows_of(root_))
       if (place_[row] == 0) place_[row] = 2 * sizes[1]++ + 1;
     for (const uint32_t row : rows)
       if (place_[row] == 0) place_[row] = 2 * sizes[0]++;
     sizes[0] += has_empty_row_;
     BitMatrix& table = search_.start(below_root(candidates), 2, size_t(sizes[0]) + sizes[1]);
     const Cell cells[2] = {table.add_empty(sizes[0]), table.add_empty(sizes[1])};
-    for (uint32_t i = 0; i < candidates.size(); i++) {
+    for (const auto [_, i] : alive) {
       job_.check();
       for (const uint32_t row : system_.rows_of(candidates[i]))
         if (const uint32_t place = place_[row]; place != kNone)
           set_bit(cells[place & 1], i, place / 2);
     }
     for (const uint32_t row : rows) place_[row] = kNone;
-    return true;
   }
 
   // Rows that agree on the root and on every candidate count as one. Leaves out the all-zero row.
@@ -167,7 +177,9 @@ class RootSearch final : public symmetry::Stabilizers {
   ShatterSearch search_;
   RowClasses classes_;
   bool has_empty_row_ = false;
-  Points inside_ones_, index_, place_;
+  Points inside_ones_;
+  std::vector<uint64_t> words_;
+  Points place_, met_;
 };
 
 }  // namespace

@@ -19,9 +19,10 @@ enum Rule : uint32_t {
   kOrbits = 1 << 3,
   kTypeOrder = 1 << 4,
   kMergeRows = 1 << 5,
-  kInsideFirst = 1 << 6,
+  kLargeCellsLast = 1 << 6,
   kOutsideCell = 1 << 7,
   kGrowthBound = 1 << 8,
+  kCliques = 1 << 9,
 };
 
 // Thrown out of a search that was told to stop, so that it cannot be mistaken for a refutation.

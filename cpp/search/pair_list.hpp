@@ -61,7 +61,33 @@ class PairList {
     }
   }
 
-  // Drops the candidates with fewer than `partners` pairs, from `moves` too.
+  // In a table of pairs, point x has a 1 in row y if x < y go together.
+  void read(const uint64_t* bits, uint32_t words, uint32_t points) {
+    PairBlock* next = pairs_.data();
+    for (uint32_t block = 0; block * kLanes < points; block++) {
+      const uint64_t* const column = bits + block / 8 * kLanes;
+      for (uint32_t x = 0, end = std::min(points, (block + 1) * kLanes) - 1; x < end; x++) {
+        const uint32_t lanes =
+            column[words == 1 ? x : first_word(x, words)] >> block % 8 * 8 & 0xff;
+        *next = {x, block << kLanes | lanes};
+        next += lanes != 0;
+      }
+    }
+    count_ = next - pairs_.data();
+  }
+
+  // The table must be clear.
+  void write(uint64_t* bits, uint32_t words) const {
+    for (size_t i = 0; i < count_; i++) {
+      const auto [point, packed] = pairs_[i];
+      const uint32_t block = packed >> kLanes;
+      bits[words == 1 ? point : first_word(point, words) + block / 8 * kLanes] |=
+          uint64_t{packed & 0xff} << block % 8 * 8;
+    }
+  }
+
+  // Drops the candidates with fewer than `partners` pairs, from `moves` too. If too few are left
+  // for a clique, their pairs stay listed.
   void drop_lonely(uint32_t points, uint32_t partners, std::vector<Move>& moves) {
     const uint32_t width = blocks_for(points);
     as_first_.assign(width * kLanes, 0);
@@ -71,17 +97,20 @@ class PairList {
       as_first_[point] += __builtin_popcount(packed & 0xff);
       as_second_[packed >> kLanes] += (kLaneBits & uint16_t(packed)) != 0;
     }
-    staying_.assign(width, 0);
     size_t kept = 0;
     for (const Move move : moves) {
       const uint32_t x = move.target;
-      const bool stays = uint32_t(as_first_[x] - as_second_[x / kLanes][x % kLanes]) >= partners;
-      staying_[x / kLanes] |= stays << x % kLanes;
       moves[kept] = move;
-      kept += stays;
+      kept += uint32_t(as_first_[x] - as_second_[x / kLanes][x % kLanes]) >= partners;
     }
     if (kept == moves.size()) return;
     moves.resize(kept);
+    if (kept > partners) keep_among(points, moves);
+  }
+
+  void keep_among(uint32_t points, const std::vector<Move>& moves) {
+    staying_.assign(blocks_for(points), 0);
+    for (const auto [_, x] : moves) staying_[x / kLanes] |= 1 << x % kLanes;
     narrow([&](uint32_t x, uint32_t first, uint32_t lanes) {
       return lanes & staying_[first / kLanes] & -(staying_[x / kLanes] >> x % kLanes & 1);
     });

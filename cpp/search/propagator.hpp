@@ -13,6 +13,9 @@ class Propagator {
   // Whether points that shatter the table's cells answer the whole question.
   virtual bool accepts(const Points& /*chosen*/) { return true; }
 
+  // Fills the first table anew, with the cells that were left out of it, for these of its points.
+  virtual void add_cells(const Points& /*points*/, const std::vector<Move>& /*alive*/) {}
+
   // Called on entering a node. Returns about how many candidates are in an orbit of the symmetries
   // that fix the chosen points.
   virtual double enter(const Points& /*chosen*/, const Points& /*candidates*/) { return 1; }

@@ -2,6 +2,8 @@
 
 #include <unordered_set>
 
+#include "search/cliques.hpp"
+
 namespace vcdim {
 namespace {
 
@@ -9,6 +11,15 @@ namespace {
 // quadratic memory, and be wasted whenever an early branch succeeds.
 constexpr size_t kMostGraphPoints = 1024;
 constexpr size_t kMostDepth = 32;  // a table has fewer than 2^31 rows
+
+// A cell waits if it has more rows than this, and so many times those of the smallest.
+constexpr size_t kSmallCell = 256, kLargeFactor = 3;
+// It is added once the search below has done this multiple of its cost. The cells of the first
+// table are the only ones of their kind, and so are missed sooner.
+constexpr uint64_t kPatience = 16, kFirstPatience = 2;
+constexpr size_t kDenseBlocks = 16;  // for each point sought; with more there is mostly a clique
+
+uint64_t lowest_bits(size_t count) { return ~uint64_t{0} >> (64 - count); }
 
 uint32_t lanes_after(uint32_t point) { return 0xfe << point % kLanes & 0xff; }
 
@@ -34,15 +45,16 @@ BitMatrix& ShatterSearch::start(const Points& candidates, size_t cell_count, siz
   return first.table;
 }
 
-Points ShatterSearch::survivors(const Points& chosen, uint32_t remaining) {
-  Points points;
-  if (prepare_first(chosen, remaining))
-    for (const Move move : path_[0].alive) points.push_back(path_[0].points[move.target]);
-  return points;
-}
-
-bool ShatterSearch::run(const Points& chosen, uint32_t remaining) {
-  if (!prepare_first(chosen, remaining) || !branch(0, remaining)) return false;
+bool ShatterSearch::run(const Points& chosen, uint32_t remaining, uint64_t cost) {
+  Node& first = path_[0];
+  if (!prepare_first(chosen, remaining)) return false;
+  if (cost && !(first.has_graph && job_.uses(kLargeCellsLast))) {
+    propagator_.add_cells(first.points, first.alive);
+    return run(chosen, remaining);
+  }
+  first.cost = cost;
+  first.due = walk_.outcome.work + kFirstPatience * cost;
+  if (!branch(0, remaining)) return false;
   walk_.outcome.found = true;
   walk_.outcome.points = chosen_;
   return true;
@@ -71,7 +83,10 @@ bool ShatterSearch::prepare_first(const Points& chosen, uint32_t remaining) {
   enter(node, remaining);
   if (!node.has_graph) return true;
   list_all_pairs(node);
-  return test_pairs(node, remaining, cells.size(), false, [&](size_t i) { return cells[i]; });
+  if (!test_pairs(node, remaining, cells.size(), [&](size_t i) { return cells[i]; })) return false;
+  propagator_.narrow(chosen_, node.points, false, pairs_);
+  keep_graph(node);
+  return true;
 }
 
 // The child's candidates are parent.partners, each already known to halve every cell of the child.
@@ -88,34 +103,81 @@ bool ShatterSearch::prepare_child(const Node& parent, uint32_t point, Node& chil
   enter(child, remaining);
   if (remaining == 1) return true;
 
-  if (parent.has_graph) {
-    const Cell& graph = parent.graph.cells[0];
+  if (child.has_graph && parent.has_graph) {
     inherited_.reset(count, 1, count, allowance_);
     const Cell& induced = inherited_.add(count);
-    splitter_.copy(graph, induced, child.alive,
+    splitter_.copy(parent.graph.cells[0], induced, child.alive,
                    [&](uint32_t word) { return parent.partners[word]; });
-    const auto social = [&](int32_t degree) { return degree + 1 >= int32_t(remaining); };
-    if (std::count_if(induced.ones, induced.ones + count, social) < remaining) return false;
-    if (child.has_graph) list_pairs(child, induced);
+    if (parent.partners.size() > 1 && induced.words == 1 && job_.uses(kCliques) &&
+        !CliqueTest(induced.bits).passes(lowest_bits(count), remaining))
+      return false;
+    list_pairs(child, induced);
   } else if (child.has_graph) {
     list_all_pairs(child);
   }
 
   const std::vector<Cell>& cells = parent.table.cells;
-  const size_t halves = 2 * cells.size();
+  const size_t rows = parent.table.rows();
+  size_t halves = 2 * cells.size();
   splitter_.start(cells, point);
-  child.table.reset(count, halves, parent.table.rows(), allowance_);
+  if (child.has_graph && !child.symmetric && rows > kSmallCell && job_.uses(kLargeCellsLast))
+    halves = splitter_.keep_small(kSmallCell, kLargeFactor);
+  child.point = point;
+  child.cost = 0;
+  child.table.reset(count, halves, rows, allowance_);
   const auto next = [&](size_t) { return splitter_.copy_next(cells, child.table, child.alive); };
-  if (child.has_graph) return test_pairs(child, remaining, halves, parent.has_graph, next);
-  for (size_t done = 0; done < halves; done++) next(done);
+  if (!child.has_graph) {
+    for (size_t done = 0; done < halves; done++) next(done);
+    return true;
+  }
+  if (!test_pairs(child, remaining, halves, next)) return false;
+  propagator_.narrow(chosen_, child.points, parent.has_graph, pairs_);
+  keep_graph(child);
+  if (parent.cost || halves < 2 * cells.size()) {
+    child.cost = parent.cost + (rows / 64 + halves) * (pairs_.blocks() + child.alive.size());
+    child.due = walk_.outcome.work + kPatience * child.cost;
+  }
   return true;
 }
 
-// Runs the listed pairs past each cell, and keeps those that pass as the node's graph.
-// The points sought are a clique in it, so each of them has remaining - 1 partners.
+// Builds the node's table anew with every cell, and those above it first. Its graph may shrink.
+void ShatterSearch::add_waiting_cells(uint32_t depth, uint32_t remaining) {
+  Node& node = path_[depth];
+  if (std::exchange(node.cost, 0) == 0) return;
+  bool passed;
+  if (depth == 0) {
+    propagator_.add_cells(node.points, node.alive);
+    const std::vector<Cell>& cells = node.table.cells;
+    list_pairs(node, node.graph.cells[0]);
+    passed = test_pairs(node, remaining, cells.size(), [&](size_t i) { return cells[i]; });
+  } else {
+    add_waiting_cells(depth - 1, remaining + 1);
+    const Node& parent = path_[depth - 1];
+    if (parent.has_graph)
+      std::erase_if(node.alive, [&](Move move) {
+        return !(word_of(parent.graph.cells[0], node.point, move.source / 64) >> move.source % 64 &
+                 1);
+      });
+    list_pairs(node, node.graph.cells[0]);
+    pairs_.keep_among(node.points.size(), node.alive);
+    const std::vector<Cell>& cells = parent.table.cells;
+    passed = node.alive.size() >= remaining;
+    if (passed) {
+      splitter_.start(cells, node.point);
+      node.table.reset(node.points.size(), 2 * cells.size(), parent.table.rows(), allowance_);
+      passed = test_pairs(node, remaining, 2 * cells.size(), [&](size_t) {
+        return splitter_.copy_next(cells, node.table, node.alive);
+      });
+    }
+  }
+  if (!passed) pairs_.reset(0, allowance_);
+  keep_graph(node);
+}
+
+// Runs the listed pairs past each cell, and keeps those that pass.
+// The points sought are a clique among them, so each has remaining - 1 partners.
 template <class NextCell>
-bool ShatterSearch::test_pairs(Node& node, uint32_t remaining, size_t cell_count, bool inherited,
-                               NextCell next) {
+bool ShatterSearch::test_pairs(Node& node, uint32_t remaining, size_t cell_count, NextCell next) {
   const size_t count = node.points.size();
   size_t blocks_at_last_drop = pairs_.blocks();
   const auto drop_lonely = [&] {
@@ -127,19 +189,30 @@ bool ShatterSearch::test_pairs(Node& node, uint32_t remaining, size_t cell_count
     const Cell cell = next(i);
     pairs_.filter(cell, need(remaining - 2));
     if (pairs_.blocks() + 1 < remaining) return false;
+    if ((i < 4 || std::has_single_bit(i + 1)) && !may_hold_clique(node, remaining)) return false;
     // Dropping costs about one short pass, so wait for it to have something to drop.
-    if ((cell.words > 8 || 4 * pairs_.blocks() < 3 * blocks_at_last_drop) && !drop_lonely())
+    if ((cell.words > 8 || 2 * pairs_.blocks() < blocks_at_last_drop) && !drop_lonely())
       return false;
   }
-  if (!drop_lonely()) return false;
-  propagator_.narrow(chosen_, node.points, inherited, pairs_);
+  return drop_lonely();
+}
+
+bool ShatterSearch::may_hold_clique(const Node& node, uint32_t size) const {
+  const size_t count = node.points.size();
+  if (count > CliqueTest::kMostVertices || pairs_.blocks() > kDenseBlocks * size ||
+      !job_.uses(kCliques))
+    return true;
+  uint64_t later[CliqueTest::kMostVertices];
+  std::fill_n(later, count, 0);
+  pairs_.write(later, 1);
+  return CliqueTest(later).passes(lowest_bits(count), size);
+}
+
+void ShatterSearch::keep_graph(Node& node) {
+  const size_t count = node.points.size();
   node.graph.reset(count, 1, count, allowance_);
   const Cell graph = node.graph.add_empty(count);
-  pairs_.for_each([&](uint32_t x, uint32_t y) {
-    set_bit(graph, x, y);
-    set_bit(graph, y, x);
-  });
-  return true;
+  pairs_.write(graph.bits, graph.words);
 }
 
 void ShatterSearch::list_all_pairs(const Node& node) {
@@ -157,11 +230,7 @@ void ShatterSearch::list_all_pairs(const Node& node) {
 void ShatterSearch::list_pairs(const Node& node, const Cell& graph) {
   const uint32_t count = node.points.size(), width = blocks_for(count);
   pairs_.reset(size_t{count} * width, allowance_);
-  for (uint32_t x = 0; x < count; x++) {
-    uint32_t wanted = lanes_after(x);
-    for (uint32_t block = x / kLanes; block < width; block++, wanted = 0xff)
-      pairs_.add(x, block, word_of(graph, x, block / 8) >> block % 8 * 8 & wanted);
-  }
+  pairs_.read(graph.bits, graph.words, count);
 }
 
 bool ShatterSearch::branch(uint32_t depth, uint32_t remaining) {
@@ -189,15 +258,16 @@ bool ShatterSearch::branch(uint32_t depth, uint32_t remaining) {
     open--;
   };
 
-  for (const Move move : node.alive) {
-    const uint32_t x = move.target;
-    if (open < remaining) break;
-    if (!(node.open[x / 64] >> x % 64 & 1)) continue;
+  for (uint32_t word = 0; open >= remaining;) {
+    while (node.open[word] == 0) word++;
+    const uint32_t x = 64 * word + __builtin_ctzll(node.open[word]);
     const Walk::Step step = walk_.step(node.points[x]);
     if (step == Walk::kLeave) break;
     close(x);
     if (step == Walk::kEnter) {
-      if (find_partners(node, x, remaining) + 1 >= remaining) {
+      if (node.cost && (walk_.outcome.work > node.due || remaining == 2 || node.symmetric))
+        add_waiting_cells(depth, remaining);
+      if (find_partners(node, x, remaining)) {
         chosen_.push_back(node.points[x]);
         if (prepare_child(node, x, path_[depth + 1], remaining - 1) &&
             branch(depth + 1, remaining - 1))
@@ -225,14 +295,16 @@ Points ShatterSearch::open_branches(const Node& node) const {
   return branches;
 }
 
-// Sets node.partners to the open candidates that go with `point`, and counts them.
-uint32_t ShatterSearch::find_partners(Node& node, uint32_t point, uint32_t remaining) {
+// Sets node.partners to the open candidates that go with `point`. False if they cannot do.
+bool ShatterSearch::find_partners(Node& node, uint32_t point, uint32_t remaining) {
   const uint32_t words = node.open.size();
   if (node.has_graph) {
     node.partners.resize(words);
     for (uint32_t word = 0; word < words; word++)
       node.partners[word] = node.open[word] & word_of(node.graph.cells[0], point, word);
-    return count_members(node.partners);
+    if (words == 1 && job_.uses(kCliques))
+      return CliqueTest(node.graph.cells[0].bits).passes(node.partners[0], remaining - 1);
+    return count_members(node.partners) + 1 >= remaining;
   }
   pairs_.reset(size_t{words} * 8, allowance_);
   for (uint32_t block = point / kLanes; block < words * 8; block++)
@@ -241,7 +313,7 @@ uint32_t ShatterSearch::find_partners(Node& node, uint32_t point, uint32_t remai
   propagator_.narrow(chosen_, node.points, false, pairs_);
   node.partners.assign(words, 0);
   pairs_.for_each([&](uint32_t, uint32_t y) { node.partners[y / 64] |= uint64_t{1} << y % 64; });
-  return count_members(node.partners);
+  return count_members(node.partners) + 1 >= remaining;
 }
 
 }  // namespace vcdim

@@ -1,6 +1,9 @@
 // Cuts cells in two by one point's labels, and copies the halves out, smallest first.
 #pragma once
 
+#include <bit>
+#include <numeric>
+
 #include "search/bit_matrix.hpp"
 #include "search/walk.hpp"
 
@@ -23,11 +26,23 @@ class Splitter {
       order_[2 * i] = (labels[i].size - ones) << 32 | 2 * i;
       order_[2 * i + 1] = ones << 32 | (2 * i + 1);
     }
-    if (order_.size() > kMostScanned) std::sort(order_.begin(), order_.end());
+  }
+
+  // Leaves out the halves with more than `rows` rows and more than `factor` times the smallest's.
+  size_t keep_small(uint64_t rows, uint64_t factor) {
+    rows = std::max(rows, factor * (*std::min_element(order_.begin(), order_.end()) >> 32));
+    size_t kept = 0;
+    for (const uint64_t key : order_) {
+      order_[kept] = key;
+      kept += key >> 32 <= rows;
+    }
+    order_.resize(kept);
+    return kept;
   }
 
   // Adds the next half of `cells` to `table`, with the points that `moves` lists.
   Cell copy_next(const std::vector<Cell>& cells, BitMatrix& table, const std::vector<Move>& moves) {
+    if (done_ == 0 && order_.size() > kMostScanned) sort_roughly();
     uint64_t key = order_[done_++];
     if (order_.size() <= kMostScanned)
       for (size_t i = done_; i < order_.size(); i++) {
@@ -73,12 +88,28 @@ class Splitter {
   // Most nodes need only their first few halves, so a short list is scanned rather than sorted.
   static constexpr size_t kMostScanned = 64;
 
+  // A counting sort, which tells sizes apart only near the smallest.
+  void sort_roughly() {
+    constexpr uint64_t kBuckets = 64;
+    const uint64_t least = *std::min_element(order_.begin(), order_.end()) >> 32;
+    const int shift = std::bit_width(least >> 5);
+    const auto bucket = [&](uint64_t key) {
+      return std::min(((key >> 32) - least) >> shift, kBuckets - 1);
+    };
+    uint32_t starts[kBuckets + 1] = {};
+    for (const uint64_t key : order_) starts[bucket(key) + 1]++;
+    std::partial_sum(starts, starts + kBuckets, starts);
+    sorted_.resize(order_.size());
+    for (const uint64_t key : order_) sorted_[starts[bucket(key)]++] = key;
+    order_.swap(sorted_);
+  }
+
   const Job& job_;
   Walk& walk_;
   size_t& allowance_;
   const std::vector<Cell>* labels_ = nullptr;
   uint32_t point_ = 0;
-  std::vector<uint64_t> order_;  // size << 32 | half
+  std::vector<uint64_t> order_, sorted_;  // size << 32 | half
   size_t done_ = 0;
   Scratch<Gather> plan_;
 };

@@ -15,19 +15,23 @@ size_t filter_pairs(const Cell& shared_cell, int32_t need, PairBlock* pairs, siz
   const auto run = [&](const Cell cell) __attribute__((always_inline)) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-      PairBlock pair = pairs[i];
-      const uint32_t block = pair.block_and_lanes >> kLanes;
-      pair.block_and_lanes &=
-          ~Isa::failing_lanes(cell, need, pair.point, block, pair.block_and_lanes & 0xff);
-      pairs[kept] = pair;
-      kept += (pair.block_and_lanes & 0xff) != 0;
+      const uint32_t point = pairs[i].point;
+      uint32_t packed = pairs[i].block_and_lanes;
+      packed &= ~Isa::failing_lanes(cell, need, point, packed >> kLanes, packed & 0xff);
+      // As one word, or the compiler joins the halves in a vector register, which is slower.
+      const uint64_t both = __builtin_bit_cast(uint64_t, PairBlock{point, 0}) |
+                            __builtin_bit_cast(uint64_t, PairBlock{0, 1}) * packed;
+      __builtin_memcpy(pairs + kept, &both, 8);
+      kept += (packed & 0xff) != 0;
     }
     return kept;
   };
-  // Deep cells are one or two words long; a constant length lets their loops vanish.
+  // Deep cells are a few words long; a constant length lets their loops vanish.
   const auto [bits, ones, words, size] = shared_cell;
   if (words == 1) return run({bits, ones, 1, size});
   if (words == 2) return run({bits, ones, 2, size});
+  if (words == 3) return run({bits, ones, 3, size});
+  if (words == 4) return run({bits, ones, 4, size});
   return run(shared_cell);
 }
 
@@ -36,14 +40,24 @@ template <class Isa>
 void extract(const Cell& shared_source, const Cell& shared_target, const Gather* plan, size_t steps,
              const Move* moves, size_t count) {
   const Cell source = shared_source, target = shared_target;
-  if (source.words == 1 && steps == 1) {
-    const uint64_t mask = plan->mask;
+  // With a constant number of steps into one word, the plan stays in registers.
+  const auto into_one_word = [&]<size_t kSteps>() __attribute__((always_inline)) {
+    Gather own[kSteps];
+    for (size_t step = 0; step < kSteps; step++) own[step] = plan[step];
     for (size_t i = 0; i < count; i++) {
-      const uint64_t word = Isa::compress(source.bits[moves[i].source], mask);
+      const uint64_t* from = source.bits + first_word(moves[i].source, source.words);
+      uint64_t word = Isa::compress(from[own[0].source], own[0].mask);
+      for (size_t step = 1; step < kSteps; step++)
+        word |= Isa::compress(from[own[step].source], own[step].mask) << own[step].shift;
       target.bits[moves[i].target] = word;
       target.ones[moves[i].target] = __builtin_popcountll(word);
     }
-    return;
+  };
+  if (target.words == 1) {
+    if (steps == 1) return into_one_word.template operator()<1>();
+    if (steps == 2) return into_one_word.template operator()<2>();
+    if (steps == 3) return into_one_word.template operator()<3>();
+    if (steps == 4) return into_one_word.template operator()<4>();
   }
   for (size_t i = 0; i < count; i++) {
     const uint64_t* from = source.bits + first_word(moves[i].source, source.words);

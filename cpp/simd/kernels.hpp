@@ -14,7 +14,7 @@ constexpr uint32_t kLanes = 8;
 
 // Where the first word of a point lies in a table. Its next word is kLanes further on.
 static constexpr size_t first_word(uint32_t point, uint32_t words) {
-  return size_t{point / kLanes} * words * kLanes + point % kLanes;
+  return size_t{point & -kLanes} * (words - size_t{1}) + point;
 }
 
 struct Cell {

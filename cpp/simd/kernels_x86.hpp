@@ -21,7 +21,8 @@ struct X86 {
     const auto both =
         (Counts)Counter::common_ones(cell.bits + first_word(point, cell.words),
                                      cell.bits + size_t{block} * cell.words * kLanes, cell.words);
-    const auto ones_y = (Counts)_mm256_loadu_si256((const __m256i*)(cell.ones + block * kLanes));
+    const auto ones_y =
+        (Counts)_mm256_loadu_si256((const __m256i*)(cell.ones + size_t{block} * kLanes));
     const auto ones_x = (Counts)_mm256_set1_epi32(cell.ones[point]);
     const Counts only_y = ones_y - both, neither = cell.size - ones_x - only_y;
     const __m256i least =

@@ -15,7 +15,15 @@ from vcdim.search import frontier, units
 from vcdim.search.proven import ProvenBounds
 
 KNOWN = {1: 1, 3: 3, 5: 4, 7: 7, 9: 7, 11: 9, 13: 10, 15: 13}
-RULES = ["CELL_SIZES", "PAIR_GRAPH", "MIRROR", "ORBITS", "TYPE_ORDER"]
+RULES = [
+    "CELL_SIZES",
+    "PAIR_GRAPH",
+    "CLIQUES",
+    "LARGE_CELLS_LAST",
+    "MIRROR",
+    "ORBITS",
+    "TYPE_ORDER",
+]
 
 
 def find(inputs, size, **settings):

@@ -16,7 +16,8 @@ FOR_TABLES = [
     "CELL_SIZES",
     "PAIR_GRAPH",
     "MERGE_ROWS",
-    "INSIDE_FIRST",
+    "LARGE_CELLS_LAST",
+    "CLIQUES",
     "OUTSIDE_CELL",
     "no rules",
 ]
@@ -68,12 +69,15 @@ def test_no_rule_changes_a_dimension(rule):
         check_dimension(brute_force.random_rows(seed), rules_off=RULES[rule])
 
 
-@pytest.mark.parametrize("rule", ["CELL_SIZES", "PAIR_GRAPH", "MERGE_ROWS", "OUTSIDE_CELL"])
+@pytest.mark.parametrize("rule", FOR_TABLES[1:-1])
 def test_each_switch_really_turns_its_rule_off(rule):
     rng = random.Random(1)
     rows = [[int(rng.random() < 0.2) for _ in range(24)] for _ in range(150)]
     system = vcdim.finite_class(rows).kernel.built().native
     size = brute_force.dimension(rows)
+    if rule == "CLIQUES":  # which shows only in a refutation
+        rows = [[rng.getrandbits(1) for _ in range(40)] for _ in range(80)]
+        system, size = vcdim.finite_class(rows).kernel.built().native, 6
     with_rule, without = (
         _core.shatter_columns(
             system,
@@ -85,6 +89,39 @@ def test_each_switch_really_turns_its_rule_off(rule):
         for off in (0, RULES[rule])
     )
     assert (with_rule.nodes, with_rule.work) != (without.nodes, without.work)
+
+
+def uneven_rows(seed):
+    """Sparse columns in a few clusters, so that some cells are far larger than others."""
+    rng = random.Random(seed)
+    width, clusters = rng.randint(9, 14), rng.randint(2, 6)
+    chances = [
+        rng.choices([0.01, 0.03, 0.2, 0.5, 0.9], [6, 3, 2, 3, 1], k=width) for _ in range(clusters)
+    ]
+    # Private columns keep rows apart that are equal on the others.
+    return [
+        {x for x, chance in enumerate(rng.choice(chances)) if rng.random() < chance} | {f"own{row}"}
+        for row in range(rng.randint(300, 1500))
+    ], width
+
+
+@pytest.mark.parametrize("budget", [2**8, 2**60])
+def test_waiting_cells_lose_no_set_and_invent_none(budget):
+    """Unit by unit, as a node that is entered again starts without its large cells."""
+    job = _core.Job("portable", 0, 2**30)
+    for seed in range(40):
+        sets, width = uneven_rows(seed)
+        rows = [[int(x in members) for x in range(width)] for members in sets]
+        family, dimension = vcdim.finite_class(sets), brute_force.dimension(rows)
+        system = family.kernel.built().native
+        group = _core.TableGroup(system.points, [])
+        for size in dimension, dimension + 1:
+            outcome = _core.shatter_columns(system, group, size, job, _core.Unit([], [], budget))
+            while outcome.resume:
+                unit = _core.Unit(outcome.resume, [], budget)
+                outcome = _core.shatter_columns(system, group, size, job, unit)
+            assert outcome.found == (size == dimension)
+            assert not outcome.found or system.count_labelings(outcome.points) == 2**size
 
 
 def test_more_candidates_than_a_graph_holds(simd):
