@@ -13,7 +13,8 @@ INTRODUCTION = """\
 # Benchmarks
 
 Made by `python benchmarks/page.py > docs/benchmarks.md` in a clone, after
-`pip install ".[benchmarks]"`. Each part also runs alone, as `python benchmarks/NAME.py`.
+`pip install ".[benchmarks]"`. Each part also runs alone, as `python benchmarks/NAME.py`. The named
+graphs need `--graphs FOLDER`; they are public, and not part of this project.
 
 Machine: {processor}, {cores} cores, {kernels} kernels, Python {python}.
 
@@ -21,7 +22,7 @@ A time is that of the whole command, Python's start included: the median of five
 if it passes 10 s. Memory is the peak resident size. The ratio is the other time over ours, so
 higher is better. Times differ severalfold between machines; only a ratio from one run carries over.
 
-Beside an earlier commit, both are installed afresh and run in turns, 15 to 60 times each. That is
+Beside an earlier commit, both are installed afresh and run in turns, up to 60 times each. That is
 the only comparison fine enough to show a few percent."""
 
 
@@ -35,5 +36,15 @@ if __name__ == "__main__":
     machine = {"processor": processor(), "cores": os.cpu_count(), "kernels": instruction_set()}
     print(INTRODUCTION.format(**machine, python=platform.python_version()), flush=True)
     # A process each: a child's peak memory starts from its parent's.
-    for name in "peers", "release", "scaling", "long_searches", "bounds", "reading", "assess":
-        subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py")], check=True)
+    for name in (
+        "peers",
+        "release",
+        "symmetry",
+        "scaling",
+        "long_searches",
+        "bounds",
+        "reading",
+        "assess",
+    ):
+        more = sys.argv[1:] if name in ("release", "symmetry") else []
+        subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py"), *more], check=True)

@@ -29,11 +29,17 @@ def install(source: Path, folder: Path) -> Path:
     return folder / "bin/vcdim"
 
 
-def in_turns(programs: list[Path], arguments: list[object]) -> list[Run]:
+def install_both(commit: str, folder: Path) -> list[Path]:
+    subprocess.run(["git", "clone", "-q", ROOT, folder / "source"], check=True)
+    subprocess.run(["git", "-C", folder / "source", "checkout", "-q", commit], check=True)
+    return [install(ROOT, folder / "new"), install(folder / "source", folder / "old")]
+
+
+def in_turns(programs: list[Path], arguments: list[object], least_rounds: int = 15) -> list[Run]:
     """Alternates between the programs, since a machine's speed drifts by more than they differ."""
     runs: dict[Path, list[Run]] = {program: [] for program in programs}
     rounds, spent = 0, 0.0
-    while rounds < 15 or (rounds < 60 and spent < _SECONDS_FOR_A_JOB):
+    while rounds < least_rounds or (rounds < 60 and spent < _SECONDS_FOR_A_JOB):
         for program in programs[:: (-1) ** rounds]:
             runs[program].append(run_once([program, *arguments, "--json"]))
             spent += runs[program][-1].seconds
@@ -104,9 +110,7 @@ def main(commit: str, graphs: Path | None) -> None:
     heading(f"Beside commit {commit}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        subprocess.run(["git", "clone", "-q", ROOT, folder / "source"], check=True)
-        subprocess.run(["git", "-C", folder / "source", "checkout", "-q", commit], check=True)
-        programs = [install(ROOT, folder / "new"), install(folder / "source", folder / "old")]
+        programs = install_both(commit, folder)
         with ProcessPoolExecutor(1) as apart:  # a command's peak memory starts from ours
             listed = apart.submit(jobs, folder, graphs).result()
         for job, arguments in listed.items():
