@@ -51,7 +51,7 @@ def test_commands(page, cli, tmp_path, monkeypatch):
             assert re.search(f"^{pattern}$", ran.out, re.MULTILINE), (line, expected, ran.out)
 
 
-@pytest.mark.parametrize("page", PAGES[:3])
+@pytest.mark.parametrize("page", [*PAGES[:3], "symmetry.md"])
 def test_python(page):
     examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, page, page, 0)
     failed, tried = doctest.DocTestRunner(verbose=False).run(examples)
