@@ -28,7 +28,8 @@ class RootSearch final : public symmetry::Stabilizers {
         classes_(system.rows()),
         inside_ones_(system.points()),
         words_(system.points()),
-        place_(system.rows(), kNone) {}
+        place_(system.rows(), kNone),
+        met_(system.points()) {}
 
   // The points that have enough ones to be a root are those below this one.
   uint32_t roots() const {
@@ -78,7 +79,6 @@ class RootSearch final : public symmetry::Stabilizers {
 
   // Each of the root's rows holds the root, which ends the loop over it.
   Points candidates_for(uint32_t root) {
-    met_.resize(root + 1);
     size_t count = 0;
     for (const uint32_t row : system_.rows_of(root)) {
       job_.check();
@@ -88,10 +88,9 @@ class RootSearch final : public symmetry::Stabilizers {
         count += inside_ones_[*point]++ == 0;
       }
     }
-    met_.resize(count);
     Points often;
     const uint32_t need = search_.need(size_ - 2), inside = system_.rows_of(root).size();
-    for (const uint32_t point : met_) {
+    for (const uint32_t point : List(met_).first(count)) {
       const uint32_t ones = std::exchange(inside_ones_[point], 0);
       if (ones >= need && inside - ones >= need && highest_like(point) <= root)
         often.push_back(point);
