@@ -36,14 +36,17 @@ def read(file: File, reading: Reading) -> Incidence:
         graph.one_rows.extend(repeat(vertex - 1, len(neighbors)))
         if len(graph.one_rows) > 2 * edges:
             raise file.error(line, f"there are more than the {edges:,} edges of line {first}")
-    arcs = set(zip(graph.one_rows, graph.one_columns, strict=True))
     graph.directed = len(graph.one_rows) == edges > 0
     if graph.directed or skipped:  # otherwise an editor may have cut blank lines off the end
         _counted.check_promise(file, first, size, min(vertex, size), "vertices")
     if not graph.directed:
         _counted.check_promise(file, first, 2 * edges, len(graph.one_rows), "neighbors")
-        if lone := min((arc for arc in arcs if arc[::-1] not in arcs), default=None):
-            message = f"vertex {lone[0] + 1} lists {lone[1] + 1}, which does not list it"
+        ends = graph.one_rows, graph.one_columns
+        arcs = {x * size + y for x, y in zip(*ends, strict=True)}
+        arcs.difference_update(y * size + x for x, y in zip(*ends, strict=True))
+        if arcs:
+            source, target = divmod(min(arcs), size)
+            message = f"vertex {source + 1} lists {target + 1}, which does not list it"
             raise file.error(first, f"{message}; a blank line counts as a vertex")
     if int(flags):
         _counted.note_weights(file, first)
