@@ -16,7 +16,7 @@ from harness import Run, agree, heading, parser, row, run_once
 
 ROOT = Path(__file__).parents[1]
 ANSWERS = "lower", "upper", "samples", "risk", "verified"
-_SECONDS_FOR_A_JOB = 40
+_SECONDS_FOR_A_JOB = 15
 
 
 def install(source: Path, folder: Path) -> Path:

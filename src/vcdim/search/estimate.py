@@ -6,7 +6,6 @@ those dropped. The mean is unbiased, but a rare huge subtree can make a typical 
 """
 
 import random
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -20,10 +19,6 @@ PROBE_BUDGET = 2**19
 QUICK_BUDGET = 2**26  # a tree this small is searched, not sampled
 POPULATION, MOST_POPULATION = 48, 240
 REPLICATES = 8
-
-_FIRST_FORECAST_SECONDS = 3.0
-_FORECAST_POPULATION = 12
-_FORECAST_SHARE = 0.02  # of the time, once the first forecast is paid for
 
 
 @dataclass
@@ -154,37 +149,3 @@ def _summary(size: int, samples: list[Sample]) -> CostEstimate:
         sampled_nodes=sum(one.probed_nodes for one in samples),
         samples=count,
     )
-
-
-class Forecast:
-    """Keeps the share done and the time left of a running search on its progress line."""
-
-    def __init__(self, runner: Runner, frontier: Frontier) -> None:
-        self._runner = runner
-        self._frontier = frontier
-        self._started = time.monotonic()
-        self._due = self._started + _FIRST_FORECAST_SECONDS
-        self._work_before = self._work = sum(done.work for done in frontier.done)
-        self._total: float | None = None
-        self._rng = random.Random(0)
-
-    def advance(self, report: Report) -> None:
-        self._work += report.work
-
-    def refresh(self, traversal: Traversal) -> None:
-        if not self._runner.reporter.shows_progress:
-            return
-        if (now := time.monotonic()) >= self._due and (pending := self._frontier.pending):
-            left = sample(self._runner, traversal, pending, _FORECAST_POPULATION, self._rng).work
-            # Later samples have less of the tree to guess at, so they count for more.
-            total = self._work + left
-            self._total = total if self._total is None else (self._total + total) / 2
-            cost = time.monotonic() - now
-            self._due = now + max(_FIRST_FORECAST_SECONDS, cost / _FORECAST_SHARE)
-        if self._total and self._work > self._work_before:
-            total = max(self._total, self._work / 0.95)  # the search has outrun the sample
-            pace = (now - self._started) / (self._work - self._work_before)
-            self._runner.reporter.forecast = self._work / total, (total - self._work) * pace
-
-    def close(self) -> None:
-        self._runner.reporter.forecast = None

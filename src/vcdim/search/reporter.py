@@ -3,12 +3,14 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from vcdim.results.estimate import CostEstimate
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.settings import Settings
 from vcdim.search.state import SearchState
+
+if TYPE_CHECKING:
+    from vcdim.results.estimate import CostEstimate
 
 
 @dataclass(frozen=True)

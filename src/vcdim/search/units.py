@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
 
-from vcdim.search.estimate import Forecast, estimate_or_finish
+from vcdim.search.forecast import Forecast
 from vcdim.search.frontier import Frontier, Report, Traversal, Unit, run_unit
 from vcdim.search.runner import Runner
 
@@ -53,11 +53,11 @@ def find(runner: Runner, traversal: Traversal) -> list[int] | None:
 def decide(runner: Runner, traversal: Traversal, size: int) -> list[int] | None:
     """A shattered set of this size, or None once that is refuted. The traversal must pickle."""
     frontier = runner.frontier_for(f"a shattered set of {size}")
-    found = (
-        estimate_or_finish(runner, frontier, traversal, size)
-        if runner.settings.estimating
-        else None
-    )
+    found = None
+    if runner.settings.estimating:
+        from vcdim.search.estimate import estimate_or_finish
+
+        found = estimate_or_finish(runner, frontier, traversal, size)
     if found is None:
         found = _first_found(walk(runner, frontier, lambda: traversal))
     if found is None:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from vcdim.errors import OutOfReach
 from vcdim.families.base import FiniteClass, HypothesisClass
 from vcdim.results.capacity import Dimension
-from vcdim.results.estimate import EstimatedDimension
 from vcdim.search.kernel import Kernel
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
@@ -20,6 +19,8 @@ def measure(family: HypothesisClass, runner: Runner) -> Dimension:
         runner.settings.refuse_given_symmetry(f"{family.name} has no table")
         result = family.known_dimension()
     if runner.settings.estimating:
+        from vcdim.results.estimate import EstimatedDimension
+
         return EstimatedDimension(**vars(result), estimate=runner.reporter.estimate)
     return result
 
