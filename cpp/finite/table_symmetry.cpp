@@ -16,33 +16,43 @@ bool is_balanced(const SetSystem& system, uint32_t point) {
   return 2 * system.rows_of(point).size() == system.rows();
 }
 
-// Searches spend their time on the points with the most ones, so a group must move those.
-bool heavy_points_look_alike(const SetSystem& system) {
-  std::vector<uint64_t> row_hashes(system.rows());
-  uint32_t balanced = 0;
-  while (balanced < system.points() && is_balanced(system, balanced)) balanced++;
-  for (uint32_t row = 0; row < system.rows(); row++) {
-    const List points = system.points_of(row);
-    row_hashes[row] =
-        scrambled(points.end() - std::lower_bound(points.begin(), points.end(), balanced));
-  }
+// Of the points' squared counts of ones, the share of those whose hash is not theirs alone.
+double share_alike(const SetSystem& system, std::vector<uint64_t> hashes) {
   double alike = 0, total = 0;
-  std::vector<uint64_t> hashes;
   for (uint32_t first = 0, end = 0; first < system.points(); first = end) {
     const double ones = system.rows_of(first).size();
     while (end < system.points() && system.rows_of(end).size() == ones) end++;
     total += ones * ones * (end - first);
-    if (end - first == 1) continue;
-    hashes.assign(end - first, 0);
-    for (uint32_t point = std::max(first, balanced); point < end; point++)
-      for (const uint32_t row : system.rows_of(point)) hashes[point - first] += row_hashes[row];
-    std::sort(hashes.begin(), hashes.end());
-    for (size_t i = 0; i < hashes.size(); i++)
-      if ((i && hashes[i] == hashes[i - 1]) ||
-          (i + 1 < hashes.size() && hashes[i] == hashes[i + 1]))
+    std::sort(hashes.begin() + first, hashes.begin() + end);
+    for (size_t i = first; i < end; i++)
+      if ((i > first && hashes[i] == hashes[i - 1]) || (i + 1 < end && hashes[i] == hashes[i + 1]))
         alike += ones * ones;
   }
-  return 4 * alike >= total;
+  return alike / total;
+}
+
+// Searches spend their time on the points with the most ones, so a group must move those.
+// Two rounds of colour refinement tell nearly all of them apart in a table without symmetry.
+bool heavy_points_look_alike(const SetSystem& system) {
+  uint32_t balanced = 0;
+  while (balanced < system.points() && is_balanced(system, balanced)) balanced++;
+  std::vector<uint64_t> row_hashes(system.rows()), hashes(system.points());
+  for (uint32_t point = balanced; point < system.points(); point++)
+    hashes[point] = scrambled(system.rows_of(point).size());
+  for (int round = 0; round < 2; round++) {
+    for (uint32_t row = 0; row < system.rows(); row++) {
+      uint64_t sum = 0;
+      for (const uint32_t point : system.points_of(row)) sum += hashes[point];
+      row_hashes[row] = scrambled(sum);
+    }
+    for (uint32_t point = balanced; point < system.points(); point++) {
+      uint64_t sum = 0;
+      for (const uint32_t row : system.rows_of(point)) sum += row_hashes[row];
+      hashes[point] = scrambled(sum);
+    }
+    if (share_alike(system, hashes) < 0.25) return false;
+  }
+  return true;
 }
 
 // Two joined vertices for each point, one for each label, and then a vertex for each row.

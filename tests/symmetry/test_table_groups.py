@@ -188,6 +188,14 @@ def test_without_memory_for_the_group_the_plain_search_runs(monkeypatch):
     assert (result.value, result.stats["symmetry"]) == (4, "none")
 
 
+def test_a_large_table_is_searched_for_a_group_only_if_it_looks_symmetric():
+    rng, size = random.Random(0), 12_000
+    plain = [set(rng.sample(range(size), 4)) for _ in range(size)]
+    cyclic = [{(row + step) % size for step in (0, 1, 4, 6)} for row in range(size)]
+    assert vcdim.dimension(plain).stats["symmetry"] == "none"
+    assert vcdim.dimension(cyclic).stats["group_order"] % size == 0
+
+
 def test_finding_the_group_can_be_stopped():
     def interrupt(state):
         if "symmetries" in str(state):

@@ -25,6 +25,8 @@ def group_for(
         generators, origin = _found(vectors, runner)
     else:
         return Group()
+    if not generators:
+        return Group(origin=origin)
     signed = ([2 * image for image in images] for images in generators)
     return runner.call(partial(Group.generated, signed, origin))
 
