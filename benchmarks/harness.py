@@ -82,7 +82,7 @@ def row(job: str, ours: Run, theirs: Run | None = None) -> None:
     if theirs:
         ratio = theirs.seconds / ours.seconds
         cells[3:] = (
-            f"{theirs.seconds:.3g} s",
+            f"{float(f'{theirs.seconds:.3g}'):,g} s",
             f"{theirs.megabytes:.0f} MB",
             f"{ratio:.{3 if ratio < 1.1 else 2 if ratio < 10 else 1}f}×",
         )
