@@ -31,9 +31,13 @@ def by_linear_programming(vectors):
     return 2 * len(found)
 
 
+def directions(vectors):
+    return list(dict.fromkeys(map(normals.direction, vectors)))
+
+
 def twin(vectors):
     """The native kernel in plain Python."""
-    lines = normals.directions(vectors)
+    lines = directions(vectors)
     total = 1
     for place, normal in enumerate(lines):
         lead = next(k for k, value in enumerate(normal) if value)
@@ -117,7 +121,7 @@ def test_polynomials_in_closed_form():
 
 @pytest.mark.parametrize("seed", range(60))
 def test_both_arithmetics_agree_with_the_twin(seed):
-    vectors = normals.directions(filter(any, degenerate(seed, 12, 3 + seed % 4)))
+    vectors = directions(filter(any, degenerate(seed, 12, 3 + seed % 4)))
     vectors = normals.essential(vectors, normals.span(vectors, lambda: None))
     small, modular = islice(chambers.arrangements(vectors), 2)
     expected = twin(vectors)
@@ -134,7 +138,7 @@ def test_small_primes_are_unlucky_or_right():
     primes = [n for n in range(3, 200) if all(n % factor for factor in range(2, n))]
     outcomes = set()
     for seed in range(300):
-        vectors = normals.directions(filter(any, degenerate(seed, 7, 3 + seed % 2, range(-4, 5))))
+        vectors = directions(filter(any, degenerate(seed, 7, 3 + seed % 2, range(-4, 5))))
         chosen = random.Random(seed).sample(primes, 4)
         if np.prod(chosen) <= normals.minor_bound(vectors, len(vectors[0])):
             continue

@@ -1,7 +1,7 @@
 """From points to hyperplanes through the origin, whose chambers are the points' labelings."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 Vector = tuple[int, ...]
@@ -43,10 +43,6 @@ def direction(vector: Vector) -> Vector:
     """The same for all vectors on one line through the origin. The vector is not zero."""
     common = math.gcd(*vector) * (1 if next(filter(None, vector)) > 0 else -1)
     return tuple(value // common for value in vector)
-
-
-def directions(vectors: Iterable[Vector]) -> list[Vector]:
-    return list(dict.fromkeys(map(direction, vectors)))
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class _Orbit:
 def steps(size: int, rank: int, order: int) -> int | None:
     """A guess at the cost. None if the orbits would be too many to hold."""
     *lower, highest = (comb(size, k) // order + k * k + 1 for k in range(rank - 2))
-    if max(lower, default=0) > MOST_ORBITS or highest > MOST_ORBITS:
+    if max([*lower, highest]) > MOST_ORBITS:
         return None
     return sum(lower) * size * _COVER_STEPS + highest * (size * size + _FLAT_STEPS)
 
