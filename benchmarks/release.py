@@ -119,9 +119,13 @@ def main(commit: str, graphs: Path | None) -> None:
             row(job, ours, theirs)
 
 
-if __name__ == "__main__":
-    options = parser(__doc__)
+def commit_and_graphs(description: str, graphs: tuple[str, ...]) -> tuple[str, Path | None]:
+    options = parser(description)
     options.add_argument("--commit", default="6dc6a07")
-    options.add_argument("--graphs", type=Path, help=f"folder with {', '.join(GRAPHS)}")
+    options.add_argument("--graphs", type=Path, help=f"folder with {', '.join(graphs)}")
     given = options.parse_args()
-    main(given.commit, given.graphs)
+    return given.commit, given.graphs
+
+
+if __name__ == "__main__":
+    main(*commit_and_graphs(__doc__, GRAPHS))

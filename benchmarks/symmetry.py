@@ -6,8 +6,8 @@ from itertools import product
 from pathlib import Path
 
 from exact_search import random_rows, write_matrix
-from harness import Run, agree, heading, measure, parser, row, run_once
-from release import in_turns, install_both
+from harness import Run, agree, heading, measure, row, run_once
+from release import commit_and_graphs, in_turns, install_both
 from symmetric_tables import machine, perceptron, residues, shuffled
 
 LARGE_GRAPHS = "BioGrid-All.txt.gz", "ingredients.txt.gz"
@@ -70,8 +70,4 @@ def main(commit: str, graphs: Path | None) -> None:
 
 
 if __name__ == "__main__":
-    options = parser(__doc__)
-    options.add_argument("--commit", default="6dc6a07")
-    options.add_argument("--graphs", type=Path, help=f"folder with {', '.join(LARGE_GRAPHS)}")
-    given = options.parse_args()
-    main(given.commit, given.graphs)
+    main(*commit_and_graphs(__doc__, LARGE_GRAPHS))
