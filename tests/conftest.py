@@ -66,7 +66,7 @@ def simd(request, monkeypatch):
 @pytest.fixture
 def extensions(monkeypatch):
     """Adds the files in tests/extensions to the registries, as if they lay in the package."""
-    from vcdim.certificates import checkers
+    from vcdim.checking import checkers
     from vcdim.families import named
     from vcdim.measures import dimensions
 

@@ -272,7 +272,7 @@ def test_the_checker_recounts(name):
 
 
 def test_a_count_too_large_to_recount_is_not_called_verified(monkeypatch):
-    monkeypatch.setattr("vcdim.certificates.plain_count.MOST_RECOUNTED", 100)
+    monkeypatch.setattr("vcdim.checking.plain_count.MOST_RECOUNTED", 100)
     points = [[x, x**2, x**3] for x in range(40)]
     saved = vcdim.count_labelings("halfspaces:3", points).to_dict()
     with pytest.raises(vcdim.InputError, match="cannot recount"):

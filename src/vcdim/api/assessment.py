@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from vcdim.api.figures import errors_and_guarantees
 from vcdim.arguments import probability, whole_number
+from vcdim.assessment.report import check_report_path, python_call, write_report
 from vcdim.bounds.answers import nearest_float
 from vcdim.errors import InputError
-from vcdim.report import check_report_path, python_call, write_report
 from vcdim.results.assessment import Assessment
 
 if TYPE_CHECKING:

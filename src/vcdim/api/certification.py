@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from vcdim.api.figures import errors_and_guarantees
+from vcdim.assessment.report import check_report_path, python_call, write_report
 from vcdim.bounds.proportions import at_most
 from vcdim.bounds.rates import MOST_LABELS_IN_PARTS, proportion
 from vcdim.errors import InputError, quoted
-from vcdim.report import check_report_path, python_call, write_report
 from vcdim.results.certification import Certification, ModelRisk
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from vcdim.arguments import choice, whole_number
 from vcdim.errors import InputError
-from vcdim.matrices.constructions import Construction, constructions
+from vcdim.hadamard_matrices.constructions import Construction, constructions
 from vcdim.results.hadamard import Hadamard
 
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from vcdim.arguments import whole_number
-from vcdim.certificates import check
-from vcdim.certificates.claims import Given
-from vcdim.certificates.saved import load
+from vcdim.checking import check
+from vcdim.checking.claims import Given
+from vcdim.checking.saved import load
 from vcdim.results.verification import Verification
 
 

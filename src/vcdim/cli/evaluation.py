@@ -42,7 +42,7 @@ def answer_and_report(
     question: "Callable[[], Evaluation]", file: str, html: str | None, as_json: bool
 ) -> int:
     """Prints the answer before writing the report, so that a full disk cannot lose it."""
-    from vcdim.report import check_report_path, write_report
+    from vcdim.assessment.report import check_report_path, write_report
 
     check_report_path(html, file)
     result = question()

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vcdim import _core
+from vcdim.hadamard_matrices.constructions import constructions
 from vcdim.ising.attempts import CALL_WORK, TASK_WORK, Attempt, Candidate, Finding
 from vcdim.ising.sweep import Sweep
-from vcdim.matrices.constructions import constructions
 
 MOST_POOL = 29
 SPARE_ROWS = 3

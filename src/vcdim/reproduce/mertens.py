@@ -7,13 +7,13 @@ from itertools import pairwise
 
 from vcdim import _core
 from vcdim.api.records import records
+from vcdim.hadamard_matrices.rules import sylvester
 from vcdim.ising import lower, paper
 from vcdim.ising.attempts import Attempt
 from vcdim.ising.counting import Enumeration
 from vcdim.ising.kernel import IsingKernel
 from vcdim.ising.patterns import as_text, from_text
 from vcdim.ising.staircase import staircase, staircase_weights
-from vcdim.matrices.rules import sylvester
 from vcdim.measures.dimensions import vc
 from vcdim.plots.mertens import draw_dimensions
 from vcdim.results.mertens import Claim, MertensReproduction, Row

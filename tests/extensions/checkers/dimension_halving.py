@@ -1,6 +1,6 @@
-from vcdim.certificates import classes
-from vcdim.certificates.claims import Proof, interval
-from vcdim.certificates.saved import Refuted
+from vcdim.checking import classes
+from vcdim.checking.claims import Proof, interval
+from vcdim.checking.saved import Refuted
 from vcdim.families.base import FiniteClass
 
 

@@ -1,0 +1,56 @@
+"""Checkers for saved results. They never import the native core, so cannot share its mistakes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from vcdim import plugins
+from vcdim.checking import checkers
+from vcdim.checking.claims import Given, Proof
+from vcdim.checking.kinds import with_kinds
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.errors import InputError, quoted
+from vcdim.results.verification import Verification
+
+
+def check(saved: Saved, given: Given) -> Verification:
+    """Passes a saved result to the checker for its quantity and kind."""
+    stated, saved = saved.keys, with_kinds(saved)
+    class_name = saved.get("class", str) if saved.has("class") else None
+    quantity, kind = saved.get("quantity", str), saved.keys["kind"]
+    if (name := f"{quantity}-{kind}") not in plugins.names_in(checkers):
+        of_kind = "" if kind is None else f" of the kind {quoted(kind)}"
+        raise InputError(
+            f"{saved.name}: verify cannot check the quantity {quoted(quantity)}{of_kind}"
+        )
+    try:
+        proof = _prove(plugins.load(checkers, name).check, saved, given)
+    except Refuted as fault:
+        return Verification(
+            class_name=class_name, method="recount", verified=False, finding=str(fault)
+        )
+    # Whatever a checker does not vouch for is named, so that no key passes by being overlooked.
+    no_class = {key for key in ("class", "class_kind") if stated.get(key) is None}
+    checked = {"format", "quantity", "kind", *no_class, *proof.checked}
+    unchecked = ", ".join(quoted(key) for key in stated if key not in checked)
+    return Verification(
+        class_name=class_name,
+        method="recount",
+        verified=True,
+        finding=proof.finding,
+        scope=" ".join([*proof.caveats, *[f"Not checked: {unchecked}."] * bool(unchecked)]),
+        stats=proof.stats or {},
+        notes=("the result has no refutation, so no unit to recheck",)
+        * bool(given.recheck and not proof.stats),
+    )
+
+
+def _prove(checker: Callable[[Saved, Given], Proof], saved: Saved, given: Given) -> Proof:
+    """A bound that has since been tightened was true all the same."""
+    try:
+        return checker(saved, given)
+    except Refuted:
+        if saved.keys["class_kind"] == "theorem" and saved.keys["quantity"] != "count":
+            with suppress(Refuted):
+                return checker(replace(saved, as_first_released=True), given)
+        raise

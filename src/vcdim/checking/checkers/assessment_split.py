@@ -1,0 +1,46 @@
+"""Rechecks an assessment's guarantees from its counts of errors. The model is not fitted again."""
+
+from vcdim.arguments import choice, whole_number
+from vcdim.checking.assessments import check_held_out, check_training, read_split
+from vcdim.checking.claims import Given, Proof, refuse_file
+from vcdim.checking.evaluations import MOST, size, trusted_means
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.families.models import KINDS, ModelClass, training_guarantee
+
+
+def check(saved: Saved, given: Given) -> Proof:
+    refuse_file(saved, given)
+    split = read_split(saved)
+    if not split.holdout_rows:
+        raise Refuted("no row is held out")
+    model = _model(saved.part("model_class")) if saved.has("model_class") else None
+    if model and model.labels != split.labels:
+        raise Refuted("the class is for another number of labels")
+    held_out = check_held_out(saved, split)
+    rows = split.training_rows if split.holdout_groups is None else None
+    fields = training_guarantee(model, rows, split.training_errors, split.epsilon, split.delta)
+    return Proof(
+        "the guarantees and sample sizes follow from the saved class and counts of errors",
+        (*held_out, *check_training(saved, fields)),
+        (
+            "The model was not fitted again, so its class and its errors are taken on trust.",
+            *trusted_means(saved),
+        ),
+    )
+
+
+def _model(saved: Saved) -> ModelClass:
+    model = ModelClass(
+        kind=choice(saved.get("kind", str), f"kind in {saved.name}", KINDS),
+        labels=size(saved, "labels", 2),
+        fitted_leaves=saved.get("fitted_leaves", bool),
+        hidden=tuple(
+            whole_number(width, f"{saved.name}: a width", 1, MOST)
+            for width in saved.list_of("hidden", int)
+        ),
+        **{key: size(saved, key) for key in ("features", "degree", "leaves", "trees", "voters")},
+        **{key: size(saved, key, 0) for key in ("indicators", "sources")},
+    )
+    if model.labels > 2 and (model.kind in ("forest", "network") or model.voters > 1):
+        raise Refuted("this kind of class is bounded only for two labels")
+    return model

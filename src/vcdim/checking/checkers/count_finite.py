@@ -1,0 +1,48 @@
+"""The labelings that a finite class gives to points with names, counted again."""
+
+from vcdim.checking import classes
+from vcdim.checking.claims import COUNTED, Given, Proof, count_interval, refuse_file
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.checking.shown import check_list, check_missing
+from vcdim.checking.witness import count_labelings, is_quick_to_label, points_named
+from vcdim.errors import InputError, quoted
+from vcdim.families.base import FiniteClass
+from vcdim.families.sample import prefix_sizes
+
+
+def check(saved: Saved, given: Given) -> Proof:
+    size, lower, upper = count_interval(saved)
+    names = saved.list_of("names", str)
+    if len(names) != size:
+        raise Refuted(f"the result is for {quoted(size)} points, but names {len(names):,}")
+    checked: tuple[str, ...] = ("names", "class_kind")
+    family: FiniteClass
+    if saved.get("class_kind", str) == "table":
+        classes.require_own_name(saved, given)
+        if given.source is None:
+            raise InputError(f"{saved.name}: give the class's file too, to recount from it")
+        family = classes.given_table(saved, given)
+    else:
+        family = classes.built_in(saved, FiniteClass)
+        refuse_file(saved, given)
+        checked = (*checked, "class")
+    points = points_named(family, names)
+    distinct = list(dict.fromkeys(points))
+    # An interval comes from the first points only, and so may its recount.
+    whole = lower == upper or is_quick_to_label(family, distinct)
+    for part in [len(distinct)] if whole else prefix_sizes(len(distinct)):
+        if (count := count_labelings(family, distinct[:part])) >= lower and not whole:
+            break
+    if count < lower or (upper is not None and count > upper):
+        raise Refuted(
+            f"the points get {count:,} labelings, not {quoted(lower if count < lower else upper)}"
+        )
+    check_missing(saved, family, points)
+    check_list(saved, family, points)
+    checked += ("missing", "labelings", *(COUNTED if whole else ("lower", "points")))
+    return Proof(
+        f"{family.name} gives the {size:,} points "
+        f"{'exactly' if whole else 'at least'} {count:,} labelings",
+        checked,
+        ("The count describes these points only.",),
+    )

@@ -1,0 +1,112 @@
+"""Checks a count of the labelings that an Ising perceptron gives to some patterns."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from vcdim.checking import classes
+from vcdim.checking.claims import (
+    COUNTED,
+    Given,
+    Proof,
+    count_interval,
+)
+from vcdim.checking.ising import (
+    MOST_INPUTS,
+    Folded,
+    Signs,
+    as_signs,
+    folded_labelings,
+    is_shattered_by_layout,
+)
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.checking.shown import check_list, signs_at
+from vcdim.checking.witness import points_named
+from vcdim.errors import quoted
+from vcdim.families.named.ising import IsingPerceptron
+from vcdim.readers.patterns import read_patterns
+
+Shown = Callable[[float], None]
+
+_MOST_PATTERNS_FOR_FREQUENCIES = 28
+
+
+def check(saved: Saved, given: Given) -> Proof:
+    """Recounts the embedded patterns, and compares them with their file if that is given."""
+    size, lower, upper = count_interval(saved)
+    family = classes.built_in(saved, IsingPerceptron)
+    inputs, texts, progress = family.inputs, saved.list_of("patterns", str), given.progress
+    if not texts or len(texts) != size:
+        raise Refuted(f"the result is for {quoted(size)} points, but holds {len(texts)} patterns")
+    patterns = as_signs(texts, inputs)
+    source = given.points if given.source is None else given.source
+    if source is not None and read_patterns(source, inputs).signs != texts:
+        raise Refuted("the result's patterns are not those of the file")
+    if saved.has("reached") and saved.get("reached", bool) != saved.has("weights"):
+        raise Refuted("'reached' does not agree with 'weights'")
+    if saved.has("threshold") and (inputs % 2 or not saved.has("weights")):
+        raise Refuted("only weights for even N have a threshold")
+    if saved.has("weights"):
+        _check_weights(saved, patterns, inputs)
+
+    caveats = ["The count holds for these patterns. It is not the growth function."]
+    checked = [
+        "class",
+        "class_kind",
+        *COUNTED,
+        "missing",
+        "labelings",
+        "labeling",
+        "reached",
+        "weights",
+        "threshold",
+        "min_frequency",
+    ]
+    checked += ["patterns"] * (source is not None)
+    if is_shattered_by_layout(patterns):
+        count, reached = 1 << size, None
+    else:
+        reached = Folded(patterns)
+        count = reached.count(1 << size, progress)
+    if count < lower or (upper is not None and count > upper):
+        claimed = quoted(lower if count < lower else upper)
+        raise Refuted(f"the patterns get {quoted(count)} labelings, not {claimed}")
+    absent = ["missing"] * saved.has("missing")
+    absent += ["labeling"] * (saved.has("reached") and not saved.get("reached", bool))
+    for labeling in (signs_at(saved, key, size) for key in absent):
+        if reached is None or labeling in reached:
+            raise Refuted(f"some weights do give the labeling {quoted(labeling)}")
+    if saved.has("labelings"):
+        check_list(saved, family, points_named(family, texts))
+    if saved.has("min_frequency"):
+        least = _least_frequency(patterns, progress) if count == 1 << size else 0
+        if least is None:
+            caveats.append("The minimum frequency is too costly to recount.")
+            checked.remove("min_frequency")
+        elif least != saved.integer("min_frequency"):
+            raise Refuted(f"the minimum frequency is {least:,}")
+    shown = f"{count:,}" if size <= 64 or count < 1 << size else f"all 2^{size}"
+    finding = f"{family.name} gives these {size:,} patterns {shown} labelings"
+    return Proof(finding, tuple(checked), tuple(caveats))
+
+
+def _check_weights(saved: Saved, patterns: Signs, inputs: int) -> None:
+    weights = as_signs([signs_at(saved, "weights", inputs)], inputs)[0]
+    if inputs % 2 == 0:
+        if (threshold := saved.integer("threshold", -1)) not in (-1, 1):
+            raise Refuted("the threshold is not 1 or -1")
+        weights[-1] = threshold
+    products = (patterns * weights).sum(axis=1, dtype=np.int64)
+    labels = "".join("+" if product > 0 else "-" for product in products)
+    if labels != signs_at(saved, "labeling", len(patterns)):
+        raise Refuted(f"the weights give the labeling {quoted(labels)}, not the one claimed")
+
+
+def _least_frequency(patterns: Signs, progress: Shown) -> int | None:
+    size, inputs = patterns.shape
+    if inputs > MOST_INPUTS or size > _MOST_PATTERNS_FOR_FREQUENCIES:
+        return None
+    frequencies = np.zeros(1 << size - 1, np.int64)
+    for labelings in folded_labelings(patterns, progress):
+        np.add.at(frequencies, labelings, 1)
+    return int(frequencies.min())

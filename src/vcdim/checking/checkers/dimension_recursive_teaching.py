@@ -1,0 +1,25 @@
+"""A recursive teaching dimension: an order bounds it from above, and a hard subclass from below."""
+
+from vcdim.checking.claims import Given, Proof
+from vcdim.checking.plain_teaching import TOO_COSTLY, largest_teaching_set, none_is_taught
+from vcdim.checking.relatives import Shown, check_on_table
+from vcdim.checking.saved import Saved
+from vcdim.checking.whole_table import WholeTable
+
+
+def check(saved: Saved, given: Given) -> Proof:
+    return check_on_table(saved, given, _teach_in_order)
+
+
+def _teach_in_order(saved: Saved, table: WholeTable) -> Shown:
+    largest = largest_teaching_set(saved, table, saved.list_of("witness", str), recursive=True)
+    finding = f"in the order given, at most {largest:,} points teach each member of {table.name}"
+    shown = Shown(finding, ("witness", "teaching_sets"), upper=largest)
+    hardest = list(set(map(table.member, saved.list_of("hardest", str))))
+    lower = min(saved.integer("lower", -1), largest + 1)
+    if not hardest:
+        return shown
+    if not none_is_taught(hardest, hardest, lower - 1):
+        return shown._replace(doubt=TOO_COSTLY)
+    finding += f", and among {len(hardest):,} of them each needs at least {lower:,}"
+    return Shown(finding, (*shown.checked, "hardest"), lower, largest)

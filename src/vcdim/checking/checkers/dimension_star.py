@@ -1,0 +1,25 @@
+"""A star number: for each point of the star, some member differs from its center there alone."""
+
+from vcdim.checking.claims import Given, Proof
+from vcdim.checking.relatives import Shown, check_on_table
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.checking.whole_table import WholeTable
+from vcdim.checking.witness import read_witness
+from vcdim.errors import quoted
+
+
+def check(saved: Saved, given: Given) -> Proof:
+    return check_on_table(saved, given, _find_neighbors)
+
+
+def _find_neighbors(saved: Saved, table: WholeTable) -> Shown:
+    names, member = read_witness(saved), saved.get("member", str)
+    points, center = table.points_named(names), table.member(member)
+    star = sum(1 << point for point in points)
+    differences = {(row ^ center) & star for row in table.rows}
+    for name, point in zip(names, points, strict=True):
+        if 1 << point not in differences:
+            raise Refuted(f"no member differs from {quoted(member)} at {quoted(name)} alone")
+    finding = f"{table.name} has a star of {len(points):,} points around {quoted(member)}"
+    most = min(len(table.rows) - 1, len(table.points))
+    return Shown(finding, ("witness", "member"), len(points), most)

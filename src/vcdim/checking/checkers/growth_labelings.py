@@ -1,0 +1,55 @@
+"""A value of the growth function: its witness must get as many labelings as the bounds allow."""
+
+from fractions import Fraction
+from math import isfinite
+
+from vcdim.checking.claims import Given, Proof, compare, interval
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.checking.witness import read_witness, recount
+from vcdim.errors import quoted
+from vcdim.results.base import log2_rounded_up
+
+_LOWER_ONLY = (
+    "This proves the lower bound only. "
+    "The upper bound rests on a search of the 'class' named, at that number of 'points'."
+)
+
+
+def check(saved: Saved, given: Given) -> Proof:
+    (lower, upper), points = interval(saved), saved.integer("points")
+    searched = saved.get("class_kind", str) not in ("theorem", "growth-function")
+    if saved.has("log2_upper") and (searched or upper is not None):
+        compare(saved, {"log2_upper": log2_rounded_up(upper) if upper else None}, ["log2_upper"])
+    if not searched:
+        return _without_search(saved, given, points, upper)
+    witness = read_witness(saved)
+    if len(witness) > points:
+        raise Refuted(f"the witness has {len(witness)} points, but the result is for {points}")
+
+    found = recount(saved, given, witness, lower, lower if upper is None else upper + 1)
+    if found.labelings < lower:
+        raise Refuted(f"the witness gets {found.labelings:,} labelings, and needs {quoted(lower)}")
+    if upper is not None and found.labelings > upper:
+        raise Refuted(f"the witness gets more labelings than the upper bound, {quoted(upper)}")
+    return Proof(
+        f"{found.subject} gives the witness at least {lower:,} labelings",
+        ("lower", "points", *found.checked),
+        (_LOWER_ONLY, *found.caveats),
+    )
+
+
+def _without_search(saved: Saved, given: Given, points: int, upper: int | None) -> Proof:
+    from vcdim.bounds.balls import ball, log
+    from vcdim.checking.theorem import apply_again, follow_record
+
+    if saved.get("class_kind", str) == "theorem":
+        return apply_again(
+            saved, given, "the growth function", lambda family: family.known_growth(points)
+        )
+    if upper is not None:
+        return follow_record(saved, given, 1, points, lambda: log(upper + 1))
+    if not saved.has("log2_upper"):
+        return follow_record(saved, given, 1, points, None)
+    if not isfinite(bits := saved.get("log2_upper", float)):
+        raise Refuted("'log2_upper' is not a number")
+    return follow_record(saved, given, 1, points, lambda: ball(Fraction(bits)) * log(2))

@@ -1,0 +1,92 @@
+"""A Rademacher complexity: worked out again for few points, and otherwise sampled afresh."""
+
+import random
+from collections.abc import Collection
+from fractions import Fraction
+from math import log, sqrt
+
+from vcdim.bits import labeling_of
+from vcdim.budget import MOST_STEPS, Budget
+from vcdim.checking import classes
+from vcdim.checking.checkers.count_geometric import saved_points
+from vcdim.checking.claims import Given, Proof, refuse_file
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.checking.whole_table import whole_table
+from vcdim.checking.witness import points_named
+from vcdim.errors import quoted
+from vcdim.families.base import FiniteClass
+from vcdim.families.geometric import GeometricClass
+
+_MOST_EXACT = 24  # points
+_COMPARISONS, _FAILURE = 2**23, 1e-12
+
+
+def check(saved: Saved, given: Given) -> Proof:
+    lower, upper = (saved.get(key, float) for key in ("lower", "upper"))
+    if saved.get("exact", bool) != saved.has("fraction") or not 0 <= lower <= upper <= 1:
+        raise Refuted("the bounds, 'exact' and 'fraction' do not agree")
+    if (lower, upper, saved.has("fraction")) == (0, 1, False):
+        return Proof("the result claims no more than holds of any class", ("lower", "upper"), ())
+    points = saved.integer("points", 1)
+    labelings, proof = _labelings(saved, given, points)
+    if not labelings:
+        raise Refuted("the class has no member")
+    if points > _MOST_EXACT:
+        samples = max(100, min(20_000, _COMPARISONS // len(labelings)))
+        mean = _sampled(labelings, points, samples)
+        radius = sqrt(2 * log(2 / _FAILURE) / (samples * points))
+        if not lower - radius <= mean <= upper + radius:
+            raise Refuted(f"{samples:,} fresh sign vectors give {mean:.4f} ± {radius:.4f}")
+        finding = f"{samples:,} fresh sign vectors give {mean:.4f} ± {radius:.4f}, which agrees"
+        return Proof(finding, (), ("That is an estimate, and no proof.", *proof.caveats))
+    value = _exact(labelings, points)
+    text = f"{value.numerator}/{value.denominator}"
+    if not lower <= value <= upper or saved.keys.get("fraction") not in (None, text):
+        raise Refuted(f"the Rademacher complexity is {text}")
+    checked = (*proof.checked, "lower", "upper", "exact", "fraction", "points")
+    return Proof(f"on these {points} points it is exactly {text}", checked, proof.caveats)
+
+
+def _labelings(saved: Saved, given: Given, size: int) -> tuple[Collection[int], Proof]:
+    """With a proof that says only how far the class was checked."""
+    budget, named = Budget(steps=10 * MOST_STEPS), Proof("", ("class", "class_kind"), ())
+    if saved.get("class_kind", str) == "theorem":
+        shapes = classes.built_in(saved, GeometricClass)
+        coordinates = saved_points(saved, given.source, shapes, size)
+        return shapes.labelings(coordinates, budget), named
+    names = saved.list_of("names", str) if saved.has("names") else None
+    if names is not None and saved.get("class_kind", str) != "table":
+        family = classes.built_in(saved, FiniteClass)
+        refuse_file(saved, given)
+        points = points_named(family, names)
+        labelings = family.labelings(points, budget)
+    else:
+        table = whole_table(saved, given)
+        named = Proof("", table.checked, table.caveats)
+        points = list(range(len(table.points))) if names is None else table.points_named(names)
+        labelings = table.rows
+        if names is not None:
+            labelings = {labeling_of(row >> at & 1 for at in points) for row in labelings}
+    if len(points) != size:
+        raise Refuted(f"the result is for {quoted(size)} points, but there are {len(points):,}")
+    return labelings, named
+
+
+def _exact(labelings: Collection[int], points: int) -> Fraction:
+    """Bit s of one integer says whether the signs s are within some distance of a labeling."""
+    vectors, bits = 1 << points, bytearray((1 << points) // 8 + 1)
+    for labeling in labelings:
+        bits[labeling // 8] |= 1 << labeling % 8
+    reached, distances = int.from_bytes(bits, "little"), 0
+    halves = [int(("0" * 2**at + "1" * 2**at) * (vectors >> at + 1), 2) for at in range(points)]
+    while left := vectors - reached.bit_count():
+        distances, before = distances + left, reached
+        for at, half in enumerate(halves):
+            reached |= (before & half) << 2**at | before >> 2**at & half
+    return 1 - Fraction(2 * distances, points * vectors)
+
+
+def _sampled(labelings: Collection[int], points: int, samples: int) -> float:
+    draws = (random.getrandbits(points) for _ in range(samples))
+    distances = sum(min(map(int.bit_count, map(signs.__xor__, labelings))) for signs in draws)
+    return 1 - 2 * distances / (samples * points)

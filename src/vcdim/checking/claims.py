@@ -1,0 +1,70 @@
+"""What a checker is given and gives back, and the tests that all checkers share."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.errors import InputError, quoted
+
+COUNTED = "lower", "upper", "exact", "points", "shattered"
+
+
+class Given(NamedTuple):
+    """The arguments of `verify` besides the result."""
+
+    source: object
+    points: object
+    recheck: int
+    seed: int | None
+    progress: Callable[[float], None]
+
+
+class Proof(NamedTuple):
+    finding: str
+    checked: tuple[str, ...]
+    """The keys that were shown to hold. The scope names all others."""
+    caveats: tuple[str, ...]
+    stats: Mapping[str, int] | None = None
+
+
+def interval(saved: Saved, least: int = 0) -> tuple[int, int | None]:
+    """`lower` and `upper`, once they agree with each other and with `exact`."""
+    lower = saved.integer("lower", least)
+    upper = saved.integer("upper", least) if saved.has("upper") else None
+    if upper is not None and upper < lower:
+        raise Refuted(f"the upper bound {quoted(upper)} is below the lower bound {quoted(lower)}")
+    if saved.has("exact") and saved.get("exact", bool) != (lower == upper):
+        raise Refuted("'exact' does not agree with the two bounds")
+    return lower, upper
+
+
+def count_interval(saved: Saved) -> tuple[int, int, int | None]:
+    """The number of points and `interval`, once `shattered` agrees with them."""
+    size, (lower, upper) = saved.integer("points"), interval(saved)
+    follows = {
+        True: lower.bit_length() > size,
+        False: saved.has("missing") or (upper is not None and upper.bit_length() <= size),
+    }
+    if saved.has("shattered") and not follows[saved.get("shattered", bool)]:
+        raise Refuted("'shattered' does not follow from the two bounds")
+    return size, lower, upper
+
+
+def compare(saved: Saved, recomputed: Mapping[str, Any], keys: Iterable[str]) -> None:
+    """Raises Refuted at the first key that differs. A float is an upper bound, so it may lie a
+    rounding error above its recomputed value, and never below."""
+    for key in keys:
+        claimed, found = saved.keys.get(key), recomputed.get(key)
+        if isinstance(claimed, bool) != isinstance(found, bool):
+            agrees = False
+        elif isinstance(found, float) and isinstance(claimed, int | float):
+            agrees = found <= claimed <= found + abs(found) * 1e-12
+        else:
+            agrees = claimed == found or (isinstance(claimed, int) and quoted(claimed) == found)
+        if not agrees:
+            raise Refuted(f"'{key}' is {quoted(claimed)}, but recomputing gives {quoted(found)}")
+
+
+def refuse_file(saved: Saved, given: Given) -> None:
+    if given.source is not None:
+        raise InputError(f"{saved.name}: this result is rechecked without a file")

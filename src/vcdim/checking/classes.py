@@ -1,0 +1,86 @@
+"""Gets the class of a result back: by its name if it is built in, and otherwise from the result."""
+
+import os
+from fractions import Fraction
+from typing import TYPE_CHECKING, TypeVar
+
+from vcdim.arguments import MOST_BITS
+from vcdim.checking.claims import Given
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.errors import InputError, quoted
+from vcdim.families import registry
+from vcdim.families.base import HypothesisClass
+from vcdim.families.explicit import ExplicitClass
+
+if TYPE_CHECKING:
+    from vcdim.families.custom import GrowthClass
+
+C = TypeVar("C", bound=HypothesisClass)
+
+OWN_FUNCTION = (
+    "The class is its user's own, whatever its name, and the values of its growth function in "
+    "'recorded' are taken on trust."
+)
+
+
+def built_in(saved: Saved, expected: type[C]) -> C:
+    """The class that the result names, which must be of the kind that it states."""
+    name, kind = saved.get("class", str), saved.get("class_kind", str)
+    try:
+        family = registry.by_name(name)
+    except InputError as error:
+        raise InputError(f"{saved.name}: {error}") from None
+    if family.kind != kind:
+        raise Refuted(f"{family.name} is a class of the kind {family.kind}, not {quoted(kind)}")
+    if saved.as_first_released:
+        family = family.as_first_released() or family
+    if not isinstance(family, expected):
+        raise Refuted(f"{family.name} gives no result of this kind")
+    return family
+
+
+def require_own_name(saved: Saved, given: Given) -> None:
+    """A table must not pass for a built-in class. A file of such a name is shown as ./NAME."""
+    name = saved.get("class", str)
+    if registry.is_name(name) and not _is_file_named(name, given):
+        raise Refuted(f"the result is for a table, but bears the name of the class {quoted(name)}")
+
+
+def given_table(saved: Saved, given: Given) -> ExplicitClass:
+    """The table that was passed to `verify`, read as it was for the result."""
+    reading = saved.part("source")
+    neighborhoods = reading.get("neighborhoods", str) if reading.has("neighborhoods") else None
+    format = reading.get("format", str) if reading.has("format") else None
+    kinds: dict[str, type[object]] = {"directed": bool}
+    if isinstance(given.source, str | os.PathLike):
+        kinds |= {"file_format": str, "graph": int}
+    options = {key: reading.get(key, kind) for key, kind in kinds.items() if reading.has(key)}
+    table = registry.by_content(given.source, given.points, format, neighborhoods, **options)
+    return table.transposed() if reading.has("transposed") else table
+
+
+def recorded_function(saved: Saved) -> "GrowthClass":
+    """A user's growth function, known only at the points that the result used."""
+    from vcdim.bounds.balls import Ball, ball
+    from vcdim.families.custom import GrowthClass
+
+    if not saved.has("recorded"):
+        raise InputError(f"{saved.name} holds no value of its user's growth function to recheck")
+    recorded, values = saved.part("recorded"), {}
+    for keys in recorded.list_of("log_growth", dict):
+        row = Saved(recorded.name, keys)
+        if (places := row.integer("places")) > MOST_BITS:
+            raise InputError(f"{row.name}: 'places' is past the limit")
+        values[row.integer("points")] = Fraction(row.integer("numerator"), 1 << places)
+
+    def log_bound(points: int) -> Ball:
+        if points not in values:
+            raise Refuted(f"the growth function is not recorded at {quoted(points)} points")
+        return ball(values[points])
+
+    return GrowthClass(saved.get("class", str), log_bound, labels=recorded.integer("labels", 2))
+
+
+def _is_file_named(name: str, given: Given) -> bool:
+    """Release 0.1 showed such a file by its bare name."""
+    return isinstance(given.source, str | os.PathLike) and os.path.basename(given.source) == name

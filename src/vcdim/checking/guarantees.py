@@ -1,0 +1,100 @@
+"""What the checkers of sample sizes and risk bounds read alike."""
+
+from fractions import Fraction
+
+from vcdim.arguments import choice, probability
+from vcdim.bounds.answers import Subject, nearest_float
+from vcdim.bounds.choosing import INEQUALITIES
+from vcdim.bounds.inequality import MOST_SAMPLES, TWO_SIDED, Goal, Inequality, Needs
+from vcdim.bounds.sized import SizeAndDimension
+from vcdim.checking import classes
+from vcdim.checking.claims import Given, Proof, refuse_file
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.errors import InputError, quoted
+from vcdim.families.base import FiniteClass
+from vcdim.families.theorem import TheoremClass
+
+_SCOPE = "The inequality was evaluated again, not proved again."
+_SHARED = "bound", "guaranteed", "question", "as_published", "given", "samples", "epsilon", "delta"
+
+
+def describe(inequality: Inequality, subject: Subject | None) -> str:
+    published = (
+        "" if subject is None or subject.proven else " as published, which guarantees nothing,"
+    )
+    return f"the inequality {inequality.name}{published}".removesuffix(",")
+
+
+def read_inequality(saved: Saved) -> Inequality:
+    return INEQUALITIES[choice(saved.get("bound", str), f"bound in {saved.name}", INEQUALITIES)]
+
+
+def sample_count(saved: Saved, key: str) -> int:
+    if (count := saved.integer(key, 1)) > MOST_SAMPLES:
+        raise InputError(f"{saved.name}: '{key}' is past the limit")
+    return count
+
+
+def exact_input(saved: Saved, key: str, zero: bool = False) -> Fraction:
+    """An exact input, which the float beside it has to repeat."""
+    number = probability(saved.part("given").get(key, str), f"{saved.name}: '{key}'", zero)
+    if saved.keys.get(key) != nearest_float(number):
+        raise Refuted(f"'{key}' differs from its exact value in 'given'")
+    return number
+
+
+def read_goal(saved: Saved, inequality: Inequality) -> Goal:
+    goal = Goal(exact_input(saved, "epsilon"), exact_input(saved, "error_rate", zero=True))
+    if inequality.question != TWO_SIDED and goal.rate + goal.epsilon >= 1:
+        raise Refuted("the error rate plus epsilon is not below 1")
+    return goal
+
+
+def paper_formulas(saved: Saved) -> Subject:
+    if saved.keys["class_kind"] == "theorem" and (
+        paper := classes.built_in(saved, TheoremClass).as_published()
+    ):
+        return paper
+    raise Refuted("the paper's formulas do not cover this class")
+
+
+def read_subject(
+    saved: Saved, given: Given, inequality: Inequality
+) -> tuple[Subject | None, Proof]:
+    """The class, and a proof without a finding that says how far the class was checked."""
+    refuse_file(saved, given)
+    published = saved.get("as_published", bool)
+    if published and inequality.name != "de-mello":
+        raise Refuted("as published, the bound is de-mello")
+    named = Proof("", (*_SHARED, "class", "class_kind"), (_SCOPE,))
+    if inequality.needs is Needs.NOTHING:
+        if saved.has("class") or saved.has("class_kind"):
+            raise Refuted(f"{inequality.name} is for one classifier, not for a class")
+        return None, named
+    name, kind = saved.get("class", str), saved.get("class_kind", str)
+    if published:
+        return paper_formulas(saved), named
+    if kind == "theorem":
+        return classes.built_in(saved, TheoremClass), named
+    if kind == "growth-function":
+        return classes.recorded_function(saved), Proof(
+            "", (*_SHARED, "class_kind"), (_SCOPE, classes.OWN_FUNCTION)
+        )
+
+    recorded = saved.part("recorded")
+    size, dimension = recorded.integer("size", 1), recorded.integer("dimension")
+    if dimension >= size.bit_length():
+        raise Refuted("the recorded dimension bound is more than the recorded size allows")
+    subject = SizeAndDimension(name, size, dimension)
+    if kind == "table":
+        classes.require_own_name(saved, given)
+        trust = "The table's size and dimension bound in 'recorded' are taken on trust."
+        return subject, Proof("", (*_SHARED, "class_kind"), (_SCOPE, trust))
+    family = classes.built_in(saved, FiniteClass)
+    if size != family.size:
+        raise Refuted(f"{name} does not have {quoted(size)} members")
+    subject.shattered = len(family.construction.points)
+    if dimension >= family.dimension_at_most:
+        return subject, named._replace(checked=(*named.checked, "recorded"))
+    trust = "The dimension bound in 'recorded' for this 'class' is taken on trust."
+    return subject, named._replace(caveats=(_SCOPE, trust))

@@ -1,0 +1,106 @@
+"""Evidence for an upper bound: that a refutation's units cover the search, and a second look."""
+
+import random
+from typing import TYPE_CHECKING
+
+from vcdim.checking import classes
+from vcdim.checking.claims import Given
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.errors import InputError, quoted
+from vcdim.families.base import FiniteClass
+
+if TYPE_CHECKING:
+    from vcdim.checking.plain_search import Tree
+
+Path = tuple[int, ...]
+FORMAT = 2
+
+
+def check_refutation(saved: Saved, given: Given) -> tuple[str, dict[str, int]]:
+    """Says how much of the upper bound was checked, in words and numbers. Raises Refuted."""
+    refutation = saved.part("refutation")
+    if refutation.has("format") and (version := refutation.integer("format", 1)) > FORMAT:
+        raise InputError(
+            f"{saved.name}: the refutation has format {quoted(version)}; "
+            f"this vcdim reads 1 to {FORMAT}"
+        )
+    size = refutation.integer("size", 1)
+    if size != saved.integer("upper") + 1:
+        raise Refuted(f"refuting {quoted(size)} does not prove the upper bound that is claimed")
+    units = sorted(
+        _read_unit(Saved(f"{saved.name}, unit {place}", keys))
+        for place, keys in enumerate(refutation.list_of("units", dict), 1)
+    )
+    _require_cover(units)
+    nodes = sum(count for _, _, count in units)
+    covered = f"The refutation of {size} accounts for its whole search ({len(units):,} units)."
+    figures = {"units": len(units), "nodes": nodes, "rechecked_units": 0, "rechecked_nodes": 0}
+    if not given.recheck:
+        return f"{covered} None was searched again; --recheck K does that.", figures
+
+    from vcdim.checking.plain_search import find_shattered
+
+    tree = _tree(saved, given, size)
+    # Drawn afresh by default, so that the author of a result cannot know which units are seen.
+    drawn = sorted(random.Random(given.seed).sample(units, min(given.recheck, len(units))))
+    for place, (start, end, _) in enumerate(drawn):
+
+        def report(share: float = place / len(drawn)) -> None:
+            given.progress(share)
+
+        if found := find_shattered(tree, start, end, report):
+            raise Refuted(f"the unit at {list(start)} hides a shattered set: {' '.join(found)}")
+    seen = sum(count for _, _, count in drawn)
+    figures |= {"rechecked_units": len(drawn), "rechecked_nodes": seen}
+    if len(drawn) == len(units):
+        return (
+            f"{covered} A separate search refuted them all, which proves the upper bound.",
+            figures,
+        )
+    return (
+        f"{covered} A separate search refuted {len(drawn):,} of them again, "
+        f"with {seen:,} of the {nodes:,} nodes ({seen * 1000 // max(nodes, 1) / 10}%)."
+    ), figures
+
+
+def _read_unit(unit: Saved) -> tuple[Path, Path, int]:
+    return tuple(unit.list_of("start", int)), tuple(unit.list_of("end", int)), unit.integer("nodes")
+
+
+def _require_cover(units: list[tuple[Path, Path, int]]) -> None:
+    """Each unit must start where the last ended. The empty path is the beginning, and the end."""
+    reached: Path = ()
+    for place, (start, end, _) in enumerate(units):
+        if start != reached or (place > 0 and not reached):
+            raise Refuted(f"a unit is missing or repeated at {list(reached)}")
+        if end and end <= start:
+            raise Refuted(f"the unit at {list(start)} ends before it starts")
+        reached = end
+    if reached or not units:
+        raise Refuted(f"a unit is missing at {list(reached)}")
+
+
+def _tree(saved: Saved, given: Given, size: int) -> "Tree":
+    from vcdim.checking.plain_ising import MOST_INPUTS, IsingTree
+    from vcdim.checking.plain_table import TableTree
+    from vcdim.families.named.ising import IsingPerceptron
+
+    kind = saved.get("class_kind", str)
+    if kind == "ising":
+        perceptron = classes.built_in(saved, IsingPerceptron)
+        if perceptron.inputs > MOST_INPUTS or not 4 <= size <= MOST_INPUTS:
+            raise Refuted("no search of this class or size has units")
+        return IsingTree(perceptron.weights, size, threshold=perceptron.inputs % 2 == 0)
+    generators = _generators(saved.part("refutation"))
+    if kind != "table":
+        return TableTree(classes.built_in(saved, FiniteClass).table(), size, generators)
+    if given.source is None:
+        raise InputError("to recheck a finite class's units, give its file after the result")
+    return TableTree(classes.given_table(saved, given).table(), size, generators)
+
+
+def _generators(refutation: Saved) -> list[list[int]]:
+    listed = refutation.list_of("generators", list) if refutation.has("generators") else []
+    return [
+        Saved(refutation.name, {"generators": one}).list_of("generators", int) for one in listed
+    ]

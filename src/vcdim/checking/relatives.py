@@ -1,0 +1,95 @@
+"""What the checkers of the VC dimension's relatives share: to say which side a witness proves."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from vcdim.checking import classes
+from vcdim.checking.checkers import dimension_vc
+from vcdim.checking.claims import Given, Proof, compare, interval, refuse_file
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.checking.whole_table import WholeTable, whole_table
+from vcdim.errors import quoted
+from vcdim.families.inequalities import AT_MOST
+from vcdim.results.capacity import measure_name
+
+
+class Shown(NamedTuple):
+    finding: str
+    checked: tuple[str, ...]
+    lower: int = 0
+    upper: int | None = None
+    doubt: str | None = None
+    """Why the lower bound was not followed further, if that was for want of time."""
+
+
+def check_on_table(saved: Saved, given: Given, show: Callable[[Saved, WholeTable], Shown]) -> Proof:
+    (lower, upper), kind = interval(saved, least=-1), saved.get("kind", str)
+    if is_by_theorem(saved):
+        return check_theorem(saved, given)
+    if saved.keys.get("infinite"):
+        raise Refuted("a finite class has no infinite dimension")
+    shown, checked = Shown("the result has no witness", ("witness",), min(lower, 0)), ["infinite"]
+    caveats: list[str] = []
+    if saved.has("witness"):
+        table = whole_table(saved, given)
+        shown = show(saved, table)
+        if not table.members:
+            raise Refuted(f"{table.name} has no member")
+        checked, caveats = [*checked, *table.checked], list(table.caveats)
+    if saved.has("shattered_set") and ("vc", kind) in AT_MOST:
+        shown, more = _with_shattered_set(saved, given, shown)
+        caveats += more
+    if upper is not None and shown.lower > upper:
+        raise Refuted(f"the witness shows at least {shown.lower}, above the upper bound")
+    if shown.upper is not None and shown.upper < lower:
+        raise Refuted(f"the witness shows at most {shown.upper}, below the lower bound")
+    if shown.lower < lower and not (shown.doubt or saved.has("narrowed_by")):
+        raise Refuted(f"the witness shows at least {shown.lower}, not {quoted(lower)}")
+
+    proves = {
+        "lower": shown.lower >= lower and ("class_kind" in checked or shown.lower > 0),
+        "upper": upper is not None and shown.upper is not None and shown.upper <= upper,
+    }
+    sides = [side for side, is_proven in proves.items() if is_proven]
+    scope = "This proves both bounds." if len(sides) == 2 else _one_side(sides)
+    return Proof(
+        shown.finding,
+        (*checked, *shown.checked, *sides, *["exact"] * (len(sides) == 2)),
+        (scope, *filter(None, [shown.doubt]), *dict.fromkeys(caveats)),
+    )
+
+
+def is_by_theorem(saved: Saved) -> bool:
+    return saved.get("class_kind", str) in ("theorem", "growth-function")
+
+
+def check_theorem(saved: Saved, given: Given) -> Proof:
+    from vcdim.checking.theorem import apply_again
+    from vcdim.families.relatives import known_relative
+
+    kind = saved.get("kind", str)
+    if saved.get("class_kind", str) == "theorem":
+        what = f"the {measure_name(kind).lower()}"
+        return apply_again(saved, given, what, lambda family: known_relative(family, kind))
+    if kind in ("natarajan", "pseudo"):
+        return dimension_vc.check(saved, given)
+    refuse_file(saved, given)
+    compare(saved, {"lower": 0}, ("lower", "infinite", "witness"))
+    return Proof(
+        "the result claims no lower bound", ("class_kind", "lower"), (classes.OWN_FUNCTION,)
+    )
+
+
+def _one_side(sides: list[str]) -> str:
+    proven = f"the {sides[0]} bound only" if sides else "neither bound"
+    return f"This proves {proven}. The rest is from the search of the 'class' named."
+
+
+def _with_shattered_set(saved: Saved, given: Given, shown: Shown) -> tuple[Shown, list[str]]:
+    part = saved.part("shattered_set")
+    compare(part, saved.keys, ("class", "class_kind"))
+    proof = dimension_vc.check(replace(part, keys={**part.keys, "refutation": None}), given)
+    size = part.integer("lower", -1)
+    finding = f"{proof.finding}, and so is this measure" if size > shown.lower else shown.finding
+    return shown._replace(finding=finding, lower=max(size, shown.lower)), list(proof.caveats[1:])

@@ -1,0 +1,327 @@
+"""No edit that makes a claim false is verified, unless the scope names its key."""
+
+import contextlib
+import copy
+import json
+import random
+from itertools import product
+from pathlib import Path
+
+import brute_force
+import pytest
+
+import vcdim
+from vcdim import plugins
+from vcdim.checking import checkers
+
+TESTS = Path(__file__).parents[1]
+ROWS = [[random.Random(f"{i} {j}").getrandbits(1) for j in range(8)] for i in range(30)]
+LABELS = [[random.Random(f"{i} {j}").randrange(3) for j in range(4)] for i in range(30)]
+PLANE = [(0, 0), (0, 1), (1, 0), (1, 1), (2, 2), (1, 1)]
+PATTERNS = ["+++++", "+++--", "++-+-", "+-++-", "-+++-"]
+OWN = vcdim.growth_class(lambda m: m**3 + 1, name="vc:1")
+
+
+def few_records():
+    saved = vcdim.records().to_dict()
+    return {**saved, "records": saved["records"][2:5]}
+
+
+def sample(name):
+    return json.loads((TESTS / f"samples/format1-{name}.json").read_text())
+
+
+# name: the result, and what verify is given with it
+RESULTS = {
+    "dimension of ising": (lambda: vcdim.dimension("ising:5"), None),
+    "stopped dimension": (lambda: vcdim.dimension("ising:7", time_limit=0), None),
+    "estimated dimension": (lambda: vcdim.dimension("ising:5", estimate=True), None),
+    "dimension of a table": (lambda: vcdim.dimension(ROWS, threads=1), None),
+    "dimension with its table": (lambda: vcdim.dimension(ROWS, threads=1), ROWS),
+    "dimension by enumeration": (lambda: vcdim.dimension("dual(ising:3)"), None),
+    "dimension by theorem": (lambda: vcdim.dimension("trees:3,leaves=4"), None),
+    "dimension with a set by theorem": (lambda: vcdim.dimension("rectangles"), None),
+    "infinite dimension": (lambda: vcdim.dimension("trees:3"), None),
+    "dimension of a function": (lambda: vcdim.dimension(OWN), None),
+    "no member": (lambda: vcdim.dimension([]), None),
+    **{
+        kind: (lambda kind=kind: vcdim.dimension(ROWS, kind=kind, threads=1), ROWS)
+        for kind in ("dual", "littlestone", "teaching", "recursive-teaching", "star")
+    },
+    "natarajan": (lambda: vcdim.dimension(LABELS, kind="natarajan", threads=1), LABELS),
+    "pseudo": (lambda: vcdim.dimension(LABELS, kind="pseudo", threads=1), LABELS),
+    "star by theorem": (lambda: vcdim.dimension("rays", kind="star"), None),
+    "shattered sets": (lambda: vcdim.shattered_sets(ROWS, list=True), ROWS),
+    "rademacher": (lambda: vcdim.rademacher(ROWS), ROWS),
+    "profile": (lambda: vcdim.profile("parities:2"), None),
+    "growth of ising": (lambda: vcdim.growth("ising:5", 5, threads=1), None),
+    "growth of a table": (lambda: vcdim.growth(ROWS, 5, threads=1), None),
+    "growth with its table": (lambda: vcdim.growth(ROWS, 5, threads=1), ROWS),
+    "growth by theorem": (lambda: vcdim.growth("halfspaces:3", 20), None),
+    "table of growth": (lambda: vcdim.growth("intervals", range(4)), None),
+    "huge growth": (lambda: vcdim.growth("halfspaces:1000", 10**100), None),
+    "growth of a function": (lambda: vcdim.growth(OWN, 20), None),
+    "count of halfspaces": (lambda: vcdim.count_labelings("halfspaces:2", PLANE), None),
+    "count of conics": (lambda: vcdim.count_labelings("polynomial:2,degree=2", PLANE), PLANE),
+    "polynomial": (lambda: vcdim.count_labelings("halfspaces:2", PLANE, polynomial=True), None),
+    "list of discs": (lambda: vcdim.count_labelings("discs", PLANE, missing=True, list=True), None),
+    "count of stumps": (lambda: vcdim.count_labelings("stumps:2", PLANE), None),
+    "count of ising": (
+        lambda: vcdim.count_labelings("ising:5", PATTERNS, missing=True, weights_for="+++++"),
+        None,
+    ),
+    "count of even ising": (
+        lambda: vcdim.count_labelings("ising:4", ["++++", "++--"], weights_for="+-"),
+        None,
+    ),
+    "count of a table": (lambda: vcdim.count_labelings(ROWS, ["0", "1", "2", "3", "4"]), ROWS),
+    "sample size": (lambda: vcdim.sample_size("hyperplanes:3,count=4", 0.05, 0.01), None),
+    "necessary size": (lambda: vcdim.sample_size("triangles", 0.01, 0.01), None),
+    "sample size of a table": (lambda: vcdim.sample_size(ROWS, 0.05, 0.01, time_limit=60), None),
+    "sample size of a function": (lambda: vcdim.sample_size(OWN, 0.05, 0.01), None),
+    "test set": (
+        lambda: vcdim.sample_size(None, 0.05, 0.01, error_rate=0.1, bound="holdout"),
+        None,
+    ),
+    "risk": (lambda: vcdim.risk_bound("ising:9", 1000, 100, 0.05, ghost_size=2000), None),
+    "failure probability": (lambda: vcdim.risk_bound("stumps:3", 10**4, epsilon=0.1), None),
+    "assessment": (
+        lambda: json.loads((TESTS / "samples/format1-assessment.json").read_text()),
+        None,
+    ),
+    "assessment with rates": (lambda: sample("assessment-groups"), None),
+    "assessment of a rule": (lambda: sample("assessment-rule"), None),
+    "assessment of a tree's rule": (lambda: sample("assessment-rule-tree"), None),
+    "certification": (lambda: sample("certification"), None),
+    "certification of groups": (lambda: sample("certification-groups"), None),
+    "power": (lambda: sample("sample-size-power"), None),
+    "hadamard": (lambda: vcdim.hadamard(4), None),
+    "records": (few_records, None),
+}
+WORDS = (
+    "ising:3 ising:5 vc:1 halfspaces:2 stumps:2 table theorem ising growth-function finite vc 0.5"
+)
+
+
+def as_dict(result):
+    return result if isinstance(result, dict) else result.to_dict()
+
+
+def edits(value, rng):
+    """Other values for a key. Lists and objects are edited in one place."""
+    if isinstance(value, bool):
+        yield not value
+    elif isinstance(value, int):
+        yield from {value + 1, value - 1, value + 2, value - 2, 2 * value, value // 2, 0}
+    elif isinstance(value, float):
+        yield from (value * 0.999, value * 1.001, value / 2, value + 1, float("nan"))
+    elif isinstance(value, str):
+        at = rng.randrange(len(value) or 1)
+        yield value[:at] + {"+": "-", "-": "+"}.get(value[at], "1") + value[at + 1 :]
+        yield from WORDS.split()
+    elif value is None:
+        yield from (True, False, 1, 2, "+-+-+", ["0"], {"size": 2, "dimension": 0})
+    elif isinstance(value, list):
+        yield from ([], value[1:], value + value[:1], value[::-1])
+        for at in rng.sample(range(len(value)), min(len(value), 3)):
+            yield from ([*value[:at], new, *value[at + 1 :]] for new in edits(value[at], rng))
+    else:
+        for key, item in value.items():
+            yield from ({**value, key: new} for new in edits(item, rng))
+
+
+def labelings_of(saved, points):
+    if saved["class_kind"] == "table":
+        return brute_force.labelings(ROWS, list(map(int, points)))
+    # The perceptron's table is symmetric, so its dual has the same labelings.
+    return brute_force.ising_labelings(points, len(points[0])) if points else 1
+
+
+def is_another_witness(saved, key):
+    """For the relatives of the VC dimension, by their definitions."""
+    kind, lower, witness = saved["kind"], saved["lower"], saved["witness"]
+    if key == "class":
+        return vcdim.dimension(saved[key], kind=kind).value == lower
+    if kind in ("natarajan", "pseudo"):
+        columns = [[str(row[int(x)]) for row in LABELS] for x in witness]
+        if kind == "pseudo":
+            pairs = zip(columns, saved["thresholds"], strict=True)
+            sides = [[float(x) >= float(level) for x in column] for column, level in pairs]
+            return len(set(zip(*sides, strict=True))) == 2**lower
+        return set(zip(*columns, strict=True)) >= set(product(*saved["label_pairs"]))
+    if kind == "dual":
+        return (
+            brute_force.labelings(list(zip(*ROWS, strict=True)), list(map(int, witness)))
+            == 2**lower
+        )
+    if kind == "littlestone":
+        paths = {0: ROWS}
+        for at, point in enumerate(witness):
+            for label in 0, 1:
+                paths[2 * at + 1 + label] = [row for row in paths[at] if row[int(point)] == label]
+        return all(paths.values()) and len(witness) == 2**lower - 1
+    if kind == "star":
+        center = ROWS[int(saved["member"])]
+        unlike = [[x for x in witness if row[int(x)] != center[int(x)]] for row in ROWS]
+        return len(witness) == lower and all([x] in unlike for x in witness)
+    sets = saved["teaching_sets"]
+    order = witness if kind == "recursive-teaching" else list(sets)
+    hard = [ROWS[int(name)] for name in saved.get("hardest") or [saved["member"]]]
+    return all(
+        len(sets[name]) <= saved["upper"]
+        and any(ROWS[int(name)][int(x)] != ROWS[int(other)][int(x)] for x in sets[name])
+        for at, name in enumerate(order)
+        for other in order[at + 1 :] + order[:at] * (kind == "teaching")
+    ) and all(
+        brute_force.fewest_to_teach(row, hard if "hardest" in saved else ROWS) >= lower
+        for row in hard
+    )
+
+
+def is_still_true(honest, saved, key):
+    """By brute force, or since the edit only takes a claim away. False if that is not clear."""
+    value = saved[key]
+    if saved["quantity"] == "dimension" and saved["kind"] != "vc" and key != "lower":
+        return is_another_witness(saved, key)
+    if saved["quantity"] == "rademacher" and key in ("lower", "upper"):
+        return saved["lower"] <= brute_force.rademacher(ROWS) <= saved["upper"]
+    if key == "sets":
+        return sorted(map(sorted, value)) == sorted(honest[key])
+    if key == "witness":
+        needed = 2 ** len(value) if saved["quantity"] == "dimension" else saved["lower"]
+        return labelings_of(saved, value) >= needed >= saved["lower"]
+    if key == "rows" and saved["kind"] == "table":
+        sizes = [int(row["points"]) for row in value]
+        return [row["lower"] for row in value] == [1 + m * (m + 1) // 2 for m in sizes]
+    if key == "labelings":
+        return sorted(value) == honest[key]
+    if key == "missing" and honest["labelings"]:
+        return value not in honest["labelings"]
+    if key == "rows":
+        return all(
+            set(row["ones"]) == {x for x in saved["witness"] if ROWS[int(row["name"])][int(x)]}
+            for row in value
+        )
+    if key == "names":
+        return labelings_of(saved, value) == saved["lower"]
+    if key in ("weights", "threshold"):
+        signs = [
+            [1 if sign == "+" else -1 for sign in text]
+            for text in (saved["weights"], *saved["patterns"])
+        ]
+        fields = [sum(map(int.__mul__, signs[0], x)) + (saved["threshold"] or 0) for x in signs[1:]]
+        return "".join("+" if field > 0 else "-" for field in fields) == saved["labeling"]
+    if key == "missing":
+        return not vcdim.count_labelings(
+            saved["class"], saved["patterns"], weights_for=value
+        ).reached
+    if key == "coordinates":
+        return sorted(value) == sorted(honest[key])
+    if key == "points" and saved["class_kind"] == "theorem":
+        return vcdim.growth(saved["class"], value).log2_upper <= saved["log2_upper"]
+    if key == "errors":
+        return saved["question"] == "two-sided gap" and "risk" not in saved
+    if key == "lower":
+        return value < honest[key]
+    if key == "alternatives":
+        return all(row in honest[key] for row in value)
+    if key == "matrix":
+        return all(
+            sum(map(int.__mul__, a, b)) == 0 for at, a in enumerate(value) for b in value[:at]
+        )
+    if key == "class" and saved["quantity"] == "count":
+        return vcdim.count_labelings(value, PLANE).value == saved["lower"]
+    return False
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_every_key_is_checked_or_named(name):
+    make, source = RESULTS[name]
+    honest, rng, refused = as_dict(make()), random.Random(name), 0
+    assert vcdim.verify(honest, source)
+    for key in (*honest, "infinite", "rank", "claim"):
+        for value in edits(honest.get(key), rng):
+            saved = {**copy.deepcopy(honest), key: value}
+            if saved == honest or (key == "infinite" and value is False):
+                continue
+            verification = None
+            with contextlib.suppress(vcdim.InputError):
+                verification = vcdim.verify(saved, source)
+            refused += not verification
+            if verification and f"'{key}'" not in verification.scope:
+                assert is_still_true(honest, saved, key), (key, value)
+    assert refused > 20
+
+
+def test_every_checker_is_among_those_edited():
+    results = (as_dict(make()) for make, _ in RESULTS.values())
+    covered = {f"{one['quantity']}-{one.get('kind', 'split')}" for one in results}
+    assert covered == set(plugins.names_in(checkers))
+
+
+@pytest.mark.parametrize("key", ["n", "lower", "upper", "exact", "witness"])
+def test_a_record_agrees_with_its_witness(key):
+    saved = few_records()
+    record = saved["records"][0]
+    record[key] = {"n": 7, "lower": 5, "upper": 3, "exact": False, "witness": ["+++++"] * 4}[key]
+    assert not vcdim.verify(saved)
+
+
+@pytest.mark.parametrize("path", sorted(TESTS.glob("samples/forged/*")), ids=lambda path: path.name)
+def test_a_forged_file_fails_with_status_1(cli, path):
+    ran = cli("verify", path)
+    assert ran.status == 1
+    assert ran.out.startswith("NOT verified")
+
+
+@pytest.mark.parametrize("name", ["ising:3", " ISING: 3", "halfspaces:1", "dual(ising:3)"])
+def test_a_table_cannot_take_a_built_in_name(name):
+    for result in vcdim.dimension(ROWS), vcdim.growth(ROWS, 4), vcdim.sample_size(ROWS, 0.1, 0.1):
+        saved = {**result.to_dict(), "class": name}
+        assert not vcdim.verify(saved)
+        older = vcdim.verify({key: saved[key] for key in saved if "kind" not in key})
+        assert not older or older.class_name == "./dual(ising:3)"  # a file's name, to release 0.1
+
+
+def test_an_older_result_for_a_file_of_such_a_name_verifies_with_the_file(tmp_path):
+    (path := tmp_path / "ising:3").write_text("0 1\n1 1\n")
+    saved = vcdim.dimension(path, format="matrix").to_dict()
+    older = {key: saved[key] for key in saved if "kind" not in key} | {"class": "ising:3"}
+    assert vcdim.verify(older, path)
+
+
+@pytest.mark.parametrize("name", ["vc:1", "ising:9", "halfspaces:2"])
+def test_a_users_class_may_have_any_name(name):
+    own = vcdim.growth_class(lambda m: m**3 + 1, name=name)
+    guarantees = vcdim.sample_size(own, 0.1, 0.1), vcdim.risk_bound(own, 1000, 10, 0.05)
+    for result in (
+        vcdim.dimension(own),
+        vcdim.growth(own, 30),
+        vcdim.growth(own, 10**3000),
+        *guarantees,
+    ):
+        assert "user's own" in vcdim.verify(result).scope
+    for saved in (result.to_dict() for result in guarantees):
+        assert vcdim.verify({key: saved[key] for key in saved if "kind" not in key})
+    assert not vcdim.verify({**vcdim.dimension(own).to_dict(), "upper": 3})
+    assert not vcdim.verify({**vcdim.growth(own, 30).to_dict(), "upper": 26000, "log2_upper": None})
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"rank": 2},
+        {"rank": 4},
+        {"cover_bound": 30},
+        {"distinct_points": 6},
+        {"lower": 2, "upper": 4, "exact": False},
+    ],
+)
+def test_a_count_agrees_with_its_points(change):
+    assert not vcdim.verify({**vcdim.count_labelings("halfspaces:2", PLANE).to_dict(), **change})
+
+
+def test_a_padded_witness_refutes_an_upper_bound_too():
+    saved = vcdim.growth("ising:5", 5).to_dict()
+    padded = {"class": "ising:1001", "witness": [x + "-" * 996 for x in saved["witness"]]}
+    assert not vcdim.verify({**saved, **padded, "lower": 10, "upper": 10, "log2_upper": None})
