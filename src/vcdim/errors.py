@@ -1,6 +1,9 @@
 """The errors that users meet, and helpers that keep their messages to one line."""
 
 from collections.abc import Iterable
+from contextvars import ContextVar
+
+on_command_line = ContextVar("on_command_line", default=False)
 
 
 class InputError(ValueError):
@@ -27,6 +30,20 @@ def quoted(value: object) -> str:
     if not isinstance(value, str):
         text = " ".join(text.split())
     return text if len(text) <= 50 else text[:47] + "..."
+
+
+def option(keyword: str, value: object = None) -> str:
+    """An option as its user would type it: a flag on the command line, and a keyword in Python.
+
+    >>> option("row_names", False), option("decimal", "comma"), option("columns")
+    ('row_names=False', "decimal='comma'", 'columns=')
+    """
+    if not on_command_line.get():
+        return f"{keyword}={'' if value is None else repr(value)}"
+    flag = keyword.replace("_", "-")
+    if value is None or isinstance(value, bool):
+        return f"--{'no-' * (value is False)}{flag}"
+    return f"--{flag} {value}"
 
 
 def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:

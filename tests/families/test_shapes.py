@@ -15,6 +15,7 @@ from vcdim.budget import Budget
 from vcdim.families.registry import by_name
 from vcdim.families.spec import split_operands
 from vcdim.plots.labelings import _view
+from vcdim.readers.options import NO_OPTIONS
 
 
 def subsets(points):
@@ -153,7 +154,7 @@ def test_the_witness_is_shattered(name):
 def test_each_drawn_shape_gives_its_labeling(name):
     family = by_name(name)
     for seed in range(3):
-        sample = family.read_points(list(grid_points(family.features, seed)[:5]))
+        sample = family.read_points(list(grid_points(family.features, seed)[:5]), NO_OPTIONS)
         view = _view(family, sample)
         region_for = family.regions(view, Budget())
         for labeling in family.labelings(sample.points, Budget()):

@@ -57,7 +57,7 @@ def read(data):
         if NAME == "patterns":
             assert all(len(row) == 3 for row in patterns.read_patterns(path, 3).signs)
             return
-        table = tables.read_table(path, format=named)
+        table = writers.read_table(path, format=named)
         assert all(len(column.cells()) == len(table.lines) for column in table.columns)
         points.exact_points(table, None, len(table.columns), "the class")
         return

@@ -15,11 +15,10 @@ import pytest
 import scipy.io
 import scipy.sparse
 from readers import writers
-from readers.writers import members
+from readers.writers import members, read_class, read_table
 
 import vcdim
-from vcdim.readers import incidence, matrices, read_class, table, tables
-from vcdim.readers.tables import read_table
+from vcdim.readers import incidence, matrices, table, tables
 from vcdim.readers.text import File
 
 PATH = [{"2"}, {"1", "3"}, {"2"}, set()]  # and an isolated vertex
@@ -27,7 +26,7 @@ MM = "%%MatrixMarket matrix coordinate integer "
 
 
 def notes(path, format=None, **options):
-    return "\n".join(read_class(path, None, format, **options).notes)
+    return "\n".join(read_class(path, format=format, **options).notes)
 
 
 def cells(found):
@@ -252,7 +251,7 @@ def test_directed(cli, tmp_path):
         ": 4 (exact)" in cli("dimension", path, "--neighborhoods", "open", "--directed", *plot).out
     )
     assert "both ways" in vcdim.vc_dimension(nx.path_graph(3), directed=True).notes[0]
-    assert "directions" in cli.error("dimension", "ising:3", "--directed")
+    assert "--directed does not apply" in cli.error("dimension", "ising:3", "--directed")
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,10 @@ import random
 import networkx as nx
 import pytest
 from readers import writers
-from readers.writers import members
+from readers.writers import members, read_class, read_table
 
 import vcdim
-from vcdim.readers import formats, read_class
-from vcdim.readers.tables import read_table
+from vcdim.readers import formats
 
 ROUNDS = 12
 SAVED_AS = [
@@ -42,7 +41,7 @@ def test_graphs(saved, directed, name, suffix, write, called):
     for seed in range(ROUNDS):
         graph = random_graph(random.Random(seed), directed)
         path = saved(resaved(write(graph), name, seed), f"graph{suffix}")
-        table = read_class(path, None, "graph", "open", directed=directed)
+        table = read_class(path, format="graph", neighborhoods="open", directed=directed)
         found = dict(
             zip(table.rows, members(path, "graph", "open", directed=directed), strict=True)
         )
@@ -50,7 +49,7 @@ def test_graphs(saved, directed, name, suffix, write, called):
         assert table.source["file_format"] == name
         assert f"graph, {len(graph)} vertices, {graph.size()} edge" in table.read
         if directed and nx.reciprocity(graph) < 1 and name != "json":
-            assert "made undirected" in "".join(read_class(path, None, "graph").notes)
+            assert "made undirected" in "".join(read_class(path, format="graph").notes)
     assert vcdim.verify(vcdim.vc_dimension(path, format="graph", directed=directed), path)
 
 
@@ -78,7 +77,7 @@ def test_set_systems(saved, name, kind, suffix, write, called):
         path = saved(resaved(write(sets, points), name, seed), f"sets{suffix}")
         expected = [sorted(map(called, row)) for row in sets]
         assert sorted(map(sorted, members(path, kind))) == sorted(expected), seed
-        table = read_class(path, None, kind)
+        table = read_class(path, format=kind)
         assert table.source["file_format"] == name
         assert f", {len(sets)} classifiers, " in table.read
     assert vcdim.verify(vcdim.vc_dimension(path, format=kind), path)

@@ -6,10 +6,10 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from readers.writers import read_table
 
 from vcdim import InputError
 from vcdim.readers.points import exact_points
-from vcdim.readers.tables import read_table
 
 NAMES = ["größe", "weight", "kind"]
 ROWS = [["5.1", "3", "café"], ["4.95", "-2", "tea"], ["0.5", "1200", "café"], ["7", "0", "tea"]]

@@ -14,11 +14,20 @@ import scipy.io
 import scipy.sparse
 from sklearn.datasets import dump_svmlight_file
 
-from vcdim.readers import read_class
+from vcdim.readers import classes, tables
+from vcdim.readers.options import ReadOptions
+
+
+def read_class(source, **keywords):
+    return classes.read_class(source, None, ReadOptions.checked(keywords))
+
+
+def read_table(source, **keywords):
+    return tables.read_table(source, ReadOptions.checked(keywords))
 
 
 def members(source, format=None, neighborhoods=None, **options):
-    table = read_class(source, None, format, neighborhoods, **options)
+    table = read_class(source, format=format, neighborhoods=neighborhoods, **options)
     sets = [set() for _ in range(len(table.rows))]
     for row, column in zip(table.one_rows, table.one_columns, strict=True):
         sets[row].add(table.columns[column])

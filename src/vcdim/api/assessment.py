@@ -5,13 +5,14 @@ import time
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from vcdim.api.figures import errors_and_guarantees
 from vcdim.arguments import probability, whole_number
 from vcdim.assessment.report import check_report_path, python_call, write_report
 from vcdim.bounds.answers import nearest_float
 from vcdim.errors import InputError
+from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.assessment import Assessment
 
 if TYPE_CHECKING:
@@ -47,12 +48,8 @@ def assess(
     max_error: object = None,
     learning_curve: bool = False,
     html: str | os.PathLike[str] | None = None,
-    columns: str | Iterable[str | int] | None = None,
     categorical: str | Iterable[str | int] | None = None,
-    header: bool | None = None,
-    decimal: str | None = None,
-    sheet: str | None = None,
-    format: str | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> Assessment:
     """Fits a copy of a classifier to a random part of the rows, and bounds its error on new ones.
 
@@ -62,7 +59,7 @@ def assess(
     "integer" and "short-tree" it may be 0. `learning_curve` also estimates the error at smaller
     sizes. `by`, `group`, `max_error` and `html` are as for `certify`. For a table, `columns`
     chooses the features, `categorical` names columns that hold categories even if they look like
-    numbers, and the rest is as for `count_labelings`.
+    numbers, and the rest is as for `finite_class`.
 
     The result's `holdout_risk` and `risk` each hold except with probability `delta`, for the fitted
     copy in its `model`. Its `guarantee` is the first, or the second if no row is held out.
@@ -90,8 +87,7 @@ def assess(
     learner = estimators.learner(estimator, params, seed)
     if not share:
         _check_without_holdout(learner, group)
-    reading = {"header": header, "decimal": decimal, "sheet": sheet, "format": format}
-    request = sources.Request(X, y, target, by, group, columns, categorical, reading)
+    request = sources.Request(X, y, target, by, group, categorical, ReadOptions.checked(reading))
     source = sources.source_for(request, learner)
     split = fitting.split_examples(source.examples, share, seed)
     training = shaping = split[0]

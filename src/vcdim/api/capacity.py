@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 from vcdim import plugins
 from vcdim.api.figures import with_figure
@@ -13,6 +13,7 @@ from vcdim.errors import InputError, NotALabel
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
 from vcdim.measures import dimensions
+from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.capacity import Dimension, Growth
 from vcdim.search.reporter import Progress
 from vcdim.search.runner import Runner
@@ -32,13 +33,6 @@ def vc_dimension(
     points: Iterable[object] | None = None,
     *,
     kind: str = "vc",
-    format: str | None = None,
-    neighborhoods: str | None = None,
-    directed: bool = False,
-    graph: int | None = None,
-    header: bool | None = None,
-    decimal: str | None = None,
-    sheet: str | None = None,
     method: str | None = None,
     symmetry: object = "auto",
     time_limit: float | None = None,
@@ -49,6 +43,7 @@ def vc_dimension(
     executor: Executor | None = None,
     estimate: bool | int = False,
     progress: Callable[[Progress], None] | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> Dimension:
     """The VC dimension of a class, with a shattered set as its witness.
 
@@ -58,8 +53,7 @@ def vc_dimension(
     it returns the interval proven so far, and `stopped` says why.
 
     `kind` may instead be "dual", "littlestone", "teaching", "recursive-teaching" or "star". For
-    "natarajan" a table may hold any labels, and for "pseudo" numbers; `header`, `decimal` and
-    `sheet` then settle what its file leaves open.
+    "natarajan" a table may hold any labels, and for "pseudo" numbers.
 
     A finite class's symmetries are found and used. `symmetry` may instead be "none", a file, or a
     list of permutations of the points, each as a list of images, a dict or cycles in a string.
@@ -90,16 +84,12 @@ def vc_dimension(
     module = plugins.load(dimensions, kind)
     if not getattr(module, "HAS_UNITS", False):
         settings.refuse_long_search(f"the kind {kind}")
-    reading: dict[str, Any] = {"points": points, "format": format, "neighborhoods": neighborhoods}
-    reading |= {"directed": directed, "graph": graph}
-    table = {"header": header, "decimal": decimal, "sheet": sheet}
+    options = ReadOptions.checked(reading)
     if getattr(module, "TAKES_LABELS", False):
-        family = registry.resolve_labelled(hypothesis_class, table, **reading)
-    elif given := [key for key, value in table.items() if value is not None]:
-        raise InputError(f"--{given[0]} is for the kinds natarajan and pseudo")
+        family = registry.resolve_labelled(hypothesis_class, points, options)
     else:
         try:
-            family = registry.resolve(hypothesis_class, **reading)
+            family = registry.resolve(hypothesis_class, points, options)
         except NotALabel as error:
             raise InputError(f"{error}; the kinds natarajan and pseudo take more labels") from None
     with runner.spread(
@@ -122,10 +112,6 @@ def growth(  # type: ignore[misc]
     hypothesis_class: object,
     points: int | str | Iterable[int],
     *,
-    format: str | None = None,
-    neighborhoods: str | None = None,
-    directed: bool = False,
-    graph: int | None = None,
     method: str | None = None,
     symmetry: object = "auto",
     time_limit: float | None = None,
@@ -135,6 +121,7 @@ def growth(  # type: ignore[misc]
     scheduler: str | None = None,
     executor: Executor | None = None,
     progress: Callable[[Progress], None] | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> "Growth | GrowthTable":
     """The most labelings that a class gives to any `points` points.
 
@@ -164,9 +151,7 @@ def growth(  # type: ignore[misc]
     count = sizes[-1] if sizes else whole_number(points, "the number of points")
     if sizes and checkpoint is not None:
         raise InputError("a checkpoint is for one number of points, not for a table of them")
-    family = registry.resolve(
-        hypothesis_class, format=format, neighborhoods=neighborhoods, directed=directed, graph=graph
-    )
+    family = registry.resolve(hypothesis_class, None, ReadOptions.checked(reading))
     with runner.spread(lambda: family.fingerprint, f"growth at {count} points"):
         if sizes:
             return with_figure(_growth_table(family, sizes, runner), family)
@@ -191,33 +176,33 @@ def _growth_table(family: HypothesisClass, sizes: list[int], runner: Runner) -> 
 def finite_class(
     source: object,
     points: Iterable[object] | None = None,
-    *,
-    format: str | None = None,
-    neighborhoods: str | None = None,
-    directed: bool = False,
-    graph: int | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> HypothesisClass:
     """A finite class, read once, to pass to any other function.
 
     `source` is a path, a NumPy array, a SciPy sparse matrix, a DataFrame, a list of rows, a list
     of sets, a networkx graph, or a list of classifiers to apply to `points`. A classifier is a
-    function of one point, or has a `predict` method. `format` is "matrix", "sets" or "graph"
-    where the source leaves that open, and a graph's `neighborhoods` are "closed" or "open".
-    `format` may also be a file format's own name, such as "metis". `directed` gives a graph's
-    out-neighborhoods, and `graph` chooses one of a file's graphs, counting from 1.
+    function of one point, or has a `predict` method.
+
+    These keywords say how to read it, here and in every other function that reads a source:
+
+    format: "matrix", "sets" or "graph", or a file format's own name, such as "metis".
+    encoding: of a file that is neither Unicode nor Windows-1252.
+    skip_rows: how many lines to pass over at the top.
+    separator: the character between cells.
+    header, row_names: whether the first row, and the first column, hold names.
+    columns: those to use, by name or place; for an edge list, the two ends.
+    decimal: "point" or "comma".
+    sheet: of a workbook.
+    graph: which of a file's graphs, counting from 1.
+    directed: whether to take a graph's out-neighborhoods.
+    neighborhoods: "closed" or "open".
 
     >>> thresholds = [lambda x, t=t: x >= t for t in range(6)]
     >>> growth(finite_class(thresholds, points=range(5)), points=3).value
     4
     """
-    return registry.resolve(
-        source,
-        points=points,
-        format=format,
-        neighborhoods=neighborhoods,
-        directed=directed,
-        graph=graph,
-    )
+    return registry.resolve(source, points, ReadOptions.checked(reading))
 
 
 def classes() -> "tuple[Listing, ...]":

@@ -3,13 +3,14 @@
 import os
 import time
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from vcdim.api.figures import errors_and_guarantees
 from vcdim.assessment.report import check_report_path, python_call, write_report
 from vcdim.bounds.proportions import at_most
 from vcdim.bounds.rates import MOST_LABELS_IN_PARTS, proportion
 from vcdim.errors import InputError, quoted
+from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.certification import Certification, ModelRisk
 
 if TYPE_CHECKING:
@@ -36,17 +37,15 @@ def certify(
     delta: object = 0.05,
     max_error: object = None,
     html: str | os.PathLike[str] | None = None,
-    header: bool | None = None,
-    decimal: str | None = None,
-    sheet: str | None = None,
-    format: str | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> Certification:
     """Bounds the error of a trained model, from rows that are new to it. Nothing is fitted.
 
     `truth` has the labels. `predictions` has a model's, or is a dict or DataFrame with those of
     several, which share `delta` so that the best may be picked. Or `model` is anything with
     `predict`, or a dict of such, and is applied to X. With a `table`, which is a file or a
-    DataFrame, `truth` and `predictions` name its columns.
+    DataFrame, `truth` and `predictions` name its columns, and the keywords for reading are those of
+    `finite_class`.
 
     `by` gives rates for each part of the rows. With `group`, only whole groups need be independent,
     and the guarantee is for a new group. Each names a column, or has a value for each row. The
@@ -64,11 +63,13 @@ def certify(
     check_report_path(html, table)
     if (predictions is None) == (model is None) or (model is None) != (X is None):
         raise InputError("give either the predictions, or a fitted model and its rows X")
+    options = ReadOptions.checked(reading)
+    options.refuse(["columns"], "certify, which takes the columns that it is told")
     if table is None:
+        options.refuse_all_but((), "labels that are not read from a table")
         examples, predicted, sha256 = _from_arrays(truth, predictions, model, X, by, group)
     elif model is None:
-        reading = {"header": header, "decimal": decimal, "sheet": sheet, "format": format}
-        examples, predicted, sha256 = _from_table(table, truth, predictions, by, group, reading)
+        examples, predicted, sha256 = _from_table(table, truth, predictions, by, group, options)
     else:
         raise InputError("a table holds the predictions; give a model its rows as X")
 
@@ -105,14 +106,14 @@ def certify(
 
 
 def _from_table(
-    source: object, truth: object, wanted: Any, by: object, group: object, reading: dict[str, Any]
+    source: object, truth: object, wanted: Any, by: object, group: object, options: ReadOptions
 ) -> _Read:
     from vcdim.assessment import digest, examples, predictions
     from vcdim.readers.tables import read_table
 
     if not examples.is_name(truth):
         raise InputError("with a table, truth and predictions are the names of its columns")
-    table = read_table(source, **reading)
+    table = read_table(source, options)
     target, columns = table.find(truth, "column of true labels"), table.select(wanted)
     if target in columns:
         raise InputError(f"{quoted(target.name)} is the truth, so it cannot be a prediction too")

@@ -1,15 +1,16 @@
 """Labelings of given points."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
-from vcdim.errors import InputError
+from vcdim.errors import InputError, option
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
 from vcdim.families.sample import Sample
 from vcdim.measures import labelings
+from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.count import Count
 from vcdim.search.reporter import Progress
 from vcdim.search.runner import Runner
@@ -23,14 +24,6 @@ def count_labelings(
     hypothesis_class: object,
     points: object,
     *,
-    columns: str | Sequence[str | int] | None = None,
-    header: bool | None = None,
-    decimal: str | None = None,
-    sheet: str | None = None,
-    format: str | None = None,
-    neighborhoods: str | None = None,
-    directed: bool = False,
-    graph: int | None = None,
     missing: bool = False,
     list: bool = False,
     plot: str | os.PathLike[str] | None = None,
@@ -40,13 +33,13 @@ def count_labelings(
     time_limit: float | None = None,
     threads: int | None = None,
     progress: Callable[[Progress], None] | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> Count:
     """How many labelings a class gives to these very points: a path, an array or a list.
 
-    For a class of shapes the points are the rows of a table, read as exact decimals. `columns`
-    chooses the features, and `header`, `decimal` ("point" or "comma") and `sheet` settle what a
-    file leaves open. For a finite class the points are names, and the options for reading the class
-    are those of `finite_class`. For a class with a name, `format` is the table's.
+    For a class of shapes the points are the rows of a table, read as exact numbers. For a finite
+    class they are names. The keywords for reading are those of `finite_class`: they are for the
+    class if that is read from a source, and otherwise for the points.
 
     `missing` asks for a labeling that no member gives, and `list` for all that occur, in + and -.
     `plot` is a PNG, SVG or PDF file to draw them to.
@@ -69,23 +62,16 @@ def count_labelings(
         check_plot_path(plot)
     settings = Settings.checked(time_limit=time_limit, threads=threads, symmetry=symmetry)
     runner = Runner(settings, progress)
-    reading = {
-        "format": format,
-        "neighborhoods": neighborhoods,
-        "directed": directed,
-        "graph": graph,
-    }
-    options = {
-        "columns": columns,
-        "header": header,
-        "decimal": decimal,
-        "sheet": sheet,
+    family, for_points = counting_class("count", hypothesis_class, ReadOptions.checked(reading))
+    asked = {
         "weights_for": weights_for,
         "polynomial": polynomial or None,
         "symmetry": settings.has_given_symmetry or None,
     }
-    family, given = class_and_options("count", hypothesis_class, reading, options)
-    sample = family.read_points(points, **given)
+    given = {key: value for key, value in asked.items() if value is not None}
+    if unfit := given.keys() - set(family.count_options or ()):
+        raise InputError(f"{option(min(unfit))} does not apply to {family.name}")
+    sample = family.read_points(points, for_points)
     if plot is not None:
         from vcdim.plots.labelings import require_drawable
 
@@ -97,24 +83,21 @@ def count_labelings(
     return result
 
 
-def class_and_options(
-    command: str, source: object, reading: dict[str, Any], options: dict[str, Any]
-) -> tuple[HypothesisClass, dict[str, Any]]:
-    """A class that lists its labelings, and those of the options for its points that were given."""
-    name = source if isinstance(source, str) else ""
-    if reading["format"] and registry.is_name(name) and not os.path.isfile(name):
-        reading, options = reading | {"format": None}, options | {"format": reading["format"]}
-    family = registry.resolve(source, **reading)
+def counting_class(
+    command: str, source: object, options: ReadOptions
+) -> tuple[HypothesisClass, ReadOptions]:
+    """A class that lists its labelings, and the options that are left for its points."""
+    if registry.needs_no_reading(source):
+        family = registry.resolve(source)
+    else:
+        family = registry.resolve(source, None, options)
+        options = ReadOptions(encoding=options.encoding)
     if family.count_options is None:
         raise InputError(
             f"{command} does not take {family.name}; it takes the finite classes, the shapes from "
             "rays to convex sets, halfspaces, polynomial, stumps, and combinators of them"
         )
-    given = {key: value for key, value in options.items() if value is not None}
-    for key in given:
-        if key not in family.count_options:
-            raise InputError(f"--{key.replace('_', '-')} does not apply to {family.name}")
-    return family, given
+    return family, options
 
 
 def _figure(family: HypothesisClass, sample: Sample, result: Count) -> "Figure":

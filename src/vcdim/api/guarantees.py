@@ -22,6 +22,7 @@ from vcdim.errors import InputError, quoted, unknown
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
 from vcdim.families.spec import MOST
+from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.capacity import Dimension
 from vcdim.results.guarantees import RiskBound, SampleSize
 
@@ -48,13 +49,9 @@ def sample_size(
     as_published: bool = False,
     plot: Path | None = None,
     points: Iterable[object] | None = None,
-    format: str | None = None,
-    neighborhoods: str | None = None,
-    directed: bool = False,
-    graph: int | None = None,
     time_limit: float | None = None,
     progress: "Callable[[Progress], None] | None" = None,
-    **search_options: Any,
+    **options: Any,
 ) -> SampleSize:
     """The fewest samples that bring every member's training error rate within `epsilon` of its
     risk, except with probability `delta`.
@@ -85,10 +82,9 @@ def sample_size(
     if power is not None and inequality is not INEQUALITIES["holdout"]:
         raise InputError("a power is for a test set, so it needs the bound holdout")
     _check_plot(plot)
-    search, remarks = _search(time_limit, progress, search_options)
-    reading: dict[str, Any] = {"points": points, "format": format, "neighborhoods": neighborhoods}
-    reading |= {"directed": directed, "graph": graph}
-    family = None if hypothesis_class is None else registry.resolve(hypothesis_class, **reading)
+    family, search, remarks = _class_and_search(
+        hypothesis_class, points, time_limit, progress, options
+    )
     subject, notes = _subject(family, inequality, as_published, search)
     if power is None:
         result = answers.sample_size(subject, goal, failure, inequality)
@@ -117,13 +113,9 @@ def risk_bound(
     as_published: bool = False,
     plot: Path | None = None,
     points: Iterable[object] | None = None,
-    format: str | None = None,
-    neighborhoods: str | None = None,
-    directed: bool = False,
-    graph: int | None = None,
     time_limit: float | None = None,
     progress: "Callable[[Progress], None] | None" = None,
-    **search_options: Any,
+    **options: Any,
 ) -> RiskBound:
     """The `risk` and `gap` that hold except with probability `delta`; or, given `epsilon` instead,
     the probability `delta` of a larger gap.
@@ -153,10 +145,9 @@ def risk_bound(
         ghosts = _sample_count(ghost_size, "the ghost size")
         inequality = (inequality or INEQUALITIES["hypergeometric"]).with_ghost_size(ghosts)
     _check_plot(plot)
-    search, remarks = _search(time_limit, progress, search_options)
-    reading: dict[str, Any] = {"points": points, "format": format, "neighborhoods": neighborhoods}
-    reading |= {"directed": directed, "graph": graph}
-    family = None if hypothesis_class is None else registry.resolve(hypothesis_class, **reading)
+    family, search, remarks = _class_and_search(
+        hypothesis_class, points, time_limit, progress, options
+    )
     subject, notes = _subject(family, inequality, as_published, search)
     result = answer(subject, size, wrong, level, inequality)
     if wrong is None and result.errors is not None:
@@ -221,6 +212,21 @@ def _check_plot(path: Path | None) -> None:
         from vcdim.figures import check_plot_path
 
         check_plot_path(path)
+
+
+def _class_and_search(
+    source: object,
+    points: object,
+    time_limit: float | None,
+    progress: "Callable[[Progress], None] | None",
+    options: dict[str, Any],
+) -> tuple[HypothesisClass | None, Search | None, tuple[str, ...]]:
+    """`options` holds the keywords for reading, and those for the search."""
+    reading = {key: options[key] for key in options.keys() & ReadKeywords.__annotations__}
+    rest = {key: value for key, value in options.items() if key not in reading}
+    search, remarks = _search(time_limit, progress, rest)
+    checked = ReadOptions.checked(reading)
+    return None if source is None else registry.resolve(source, points, checked), search, remarks
 
 
 def _search(

@@ -1,13 +1,14 @@
 """A class's shattered sets, its Rademacher complexity, and all its measures at once."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Unpack
 
-from vcdim.api.counting import class_and_options
+from vcdim.api.counting import counting_class
 from vcdim.arguments import whole_number
 from vcdim.errors import InputError, NotALabel
 from vcdim.families import registry
 from vcdim.families.base import FiniteClass
+from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.search.reporter import Progress
 from vcdim.search.runner import Runner
 from vcdim.search.settings import Settings
@@ -25,14 +26,11 @@ def shattered_sets(
     list: bool = False,
     orbits: bool = False,
     points: Iterable[object] | None = None,
-    format: str | None = None,
-    neighborhoods: str | None = None,
-    directed: bool = False,
-    graph: int | None = None,
     symmetry: object = "auto",
     time_limit: float | None = None,
     threads: int | None = None,
     progress: Callable[[Progress], None] | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> "ShatteredSets":
     """How many sets of `size` points a finite class shatters; by default, of the largest size.
 
@@ -48,8 +46,7 @@ def shattered_sets(
     settings = Settings.checked(time_limit=time_limit, threads=threads, symmetry=symmetry)
     runner = Runner(settings, progress)
     size = None if size is None else whole_number(size, "the size")
-    reading: dict[str, Any] = {"points": points, "format": format, "neighborhoods": neighborhoods}
-    family = registry.resolve(hypothesis_class, directed=directed, graph=graph, **reading)
+    family = registry.resolve(hypothesis_class, points, ReadOptions.checked(reading))
     if not isinstance(family, FiniteClass):
         raise InputError(f"shattered sets are counted for a finite class, not for {family.name}")
     return measure(family, size, runner, list, orbits)
@@ -59,18 +56,11 @@ def rademacher(
     hypothesis_class: object,
     points: object = None,
     *,
-    columns: str | Sequence[str | int] | None = None,
-    header: bool | None = None,
-    decimal: str | None = None,
-    sheet: str | None = None,
-    format: str | None = None,
-    neighborhoods: str | None = None,
-    directed: bool = False,
-    graph: int | None = None,
     time_limit: float | None = None,
     threads: int | None = None,
     seed: int = 0,
     progress: Callable[[Progress], None] | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> "Rademacher":
     """The empirical Rademacher complexity, with labels ±1, on `points` or on a whole table.
 
@@ -83,34 +73,22 @@ def rademacher(
     from vcdim.measures.rademacher import measure
 
     runner = Runner(Settings.checked(time_limit=time_limit, threads=threads, seed=seed), progress)
-    reading = {
-        "format": format,
-        "neighborhoods": neighborhoods,
-        "directed": directed,
-        "graph": graph,
-    }
-    table = {"columns": columns, "header": header, "decimal": decimal, "sheet": sheet}
-    family, options = class_and_options("rademacher", hypothesis_class, reading, table)
+    family, options = counting_class("rademacher", hypothesis_class, ReadOptions.checked(reading))
     if points is None and not isinstance(family, FiniteClass):
         raise InputError(f"{family.name} has no points of its own; give a file of them")
-    return measure(
-        family, None if points is None else family.read_points(points, **options), runner
-    )
+    return measure(family, None if points is None else family.read_points(points, options), runner)
 
 
 def profile(
     hypothesis_class: object,
     points: Iterable[object] | None = None,
     *,
-    format: str | None = None,
-    neighborhoods: str | None = None,
-    directed: bool = False,
-    graph: int | None = None,
     symmetry: str = "auto",
     time_limit: float | None = 60,
     threads: int | None = None,
     seed: int = 0,
     progress: Callable[[Progress], None] | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> "Profile":
     """All the measures of a class under one time limit, and whether it is maximum or ample.
 
@@ -127,11 +105,10 @@ def profile(
         time_limit=time_limit, threads=threads, seed=seed, symmetry=symmetry
     )
     runner = Runner(settings, progress)
-    reading: dict[str, Any] = {"points": points, "format": format, "neighborhoods": neighborhoods}
-    reading |= {"directed": directed, "graph": graph}
+    options = ReadOptions.checked(reading)
     try:
-        family = registry.resolve(hypothesis_class, **reading)
+        family = registry.resolve(hypothesis_class, points, options)
     except NotALabel as why:
-        family = registry.resolve_labelled(hypothesis_class, {}, **reading)
+        family = registry.resolve_labelled(hypothesis_class, points, options)
         family.notes += (f"the table was read as one of many labels, since {why}",)
     return measure(family, runner)

@@ -1,11 +1,13 @@
 """Rechecking saved results."""
 
 from collections.abc import Callable
+from typing import Unpack
 
 from vcdim.arguments import whole_number
 from vcdim.checking import check
 from vcdim.checking.claims import Given
 from vcdim.checking.saved import load
+from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.verification import Verification
 
 
@@ -17,12 +19,14 @@ def verify(
     recheck: int = 0,
     seed: int | None = None,
     progress: Callable[[float], None] | None = None,
+    **reading: Unpack[ReadKeywords],
 ) -> Verification:
     """Rechecks a result without the native core. For a search that proves the lower bound only.
 
     `result` is a result, its dictionary, or the path of its JSON. For a finite class, give its
-    `source` (and `points`) again to check the embedded rows against it. `progress` is called with
-    the share done.
+    `source` (and `points`) again to check the embedded rows against it. It is read as it was
+    for the result, but for the keywords of `finite_class` that are given here. `progress` is
+    called with the share done.
 
     A saved refutation must account for every unit of its search. `recheck` of them, drawn at
     random or by `seed`, are refuted again by a separately written search.
@@ -34,4 +38,5 @@ def verify(
     saved = load(result)
     recheck = whole_number(recheck, "the number of units to recheck")
     seed = None if seed is None else whole_number(seed, "the seed")
-    return check(saved, Given(source, points, recheck, seed, progress or (lambda share: None)))
+    shown = progress or (lambda share: None)
+    return check(saved, Given(source, points, ReadOptions.checked(reading), recheck, seed, shown))

@@ -14,6 +14,7 @@ from vcdim.assessment.dataset import Dataset
 from vcdim.assessment.estimators import Learner
 from vcdim.errors import InputError, quoted
 from vcdim.readers.frames import as_frame
+from vcdim.readers.options import ReadOptions
 from vcdim.readers.tables import read_table
 
 Names = str | Iterable[object] | None
@@ -28,27 +29,26 @@ class Request:
     target: object
     by: object
     group: object
-    columns: Names
     categorical: Names
-    reading: dict[str, Any]
+    reading: ReadOptions
 
 
 class TableSource:
     """A file, or an object that has text or whose columns are to be chosen."""
 
     def __init__(self, asked: Request, learner: Learner) -> None:
-        self.table = table = read_table(asked.X, **asked.reading)
+        self.table = table = read_table(asked.X, asked.reading)
         self._fills_gaps = not learner.is_short
         target = None if asked.target is None else table.find(asked.target, "target")
         self._as_text = [] if asked.categorical is None else table.select(asked.categorical)
-        if asked.columns is None:
+        if asked.reading.columns is None:
             group = (
                 table.find(asked.group, "column for group")
                 if examples.is_name(asked.group)
                 else None
             )
             self._chosen = [one for one in table.data_columns() if one not in (target, group)]
-        elif target in (chosen := table.select(asked.columns)):
+        elif target in (chosen := table.select(asked.reading.columns)):
             raise InputError(f"{quoted(asked.target)} is the target, so it cannot be a feature too")
         else:
             self._chosen = chosen
@@ -116,11 +116,7 @@ def source_for(asked: Request, learner: Learner) -> TableSource | ArraySource:
     asked = replace(asked, y=_as_array(asked.y))
     frames.check_same_order({"X": asked.X, "by": asked.by, "group": asked.group})
     X, by_name = asked.X, learner.by_name
-    if (
-        isinstance(X, str | os.PathLike)
-        or asked.columns is not None
-        or asked.categorical is not None
-    ):
+    if isinstance(X, str | os.PathLike) or asked.reading.stated() or asked.categorical is not None:
         return TableSource(asked, learner)
     if asked.target is not None:
         as_it_is = not by_name and hasattr(X, "iloc")

@@ -1,10 +1,13 @@
 """What a checker is given and gives back, and the tests that all checkers share."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import InputError, quoted
+from vcdim.readers.options import ReadOptions
 
 COUNTED = "lower", "upper", "exact", "points", "shattered"
 
@@ -14,9 +17,18 @@ class Given(NamedTuple):
 
     source: object
     points: object
+    reading: ReadOptions
     recheck: int
     seed: int | None
     progress: Callable[[float], None]
+
+    def options(self, saved: Saved) -> ReadOptions:
+        """How the result's source was read, but for what the user says of it now."""
+        keys = saved.get("source", dict) if saved.has("source") else {}
+        if not isinstance(self.source, str | os.PathLike):
+            of_objects = "format", "directed", "neighborhoods", "row_names", "columns"
+            keys = {key: keys.get(key) for key in of_objects}
+        return replace(ReadOptions.from_saved(keys), **self.reading.stated())
 
 
 class Proof(NamedTuple):

@@ -48,15 +48,8 @@ def require_own_name(saved: Saved, given: Given) -> None:
 
 def given_table(saved: Saved, given: Given) -> ExplicitClass:
     """The table that was passed to `verify`, read as it was for the result."""
-    reading = saved.part("source")
-    neighborhoods = reading.get("neighborhoods", str) if reading.has("neighborhoods") else None
-    format = reading.get("format", str) if reading.has("format") else None
-    kinds: dict[str, type[object]] = {"directed": bool}
-    if isinstance(given.source, str | os.PathLike):
-        kinds |= {"file_format": str, "graph": int}
-    options = {key: reading.get(key, kind) for key, kind in kinds.items() if reading.has(key)}
-    table = registry.by_content(given.source, given.points, format, neighborhoods, **options)
-    return table.transposed() if reading.has("transposed") else table
+    table = registry.by_content(given.source, given.points, given.options(saved))
+    return table.transposed() if saved.part("source").has("transposed") else table
 
 
 def recorded_function(saved: Saved) -> "GrowthClass":

@@ -68,10 +68,7 @@ def check_sides(saved: Saved, given: Given, key: str, side_for: Callable[[Any], 
 def _compare_with_file(
     saved: Saved, given: Given, witness: list[str], rows: Sequence[tuple[str, tuple[Label, ...]]]
 ) -> None:
-    reading = saved.part("source")
-    kinds: dict[str, type[Any]] = {"format": str, "header": bool, "decimal": str, "sheet": str}
-    options = {key: reading.get(key, kind) for key, kind in kinds.items() if reading.has(key)}
-    table = read_labels(given.source, given.points, **options)
+    table = read_labels(given.source, given.points, given.options(saved))
     if not isinstance(table, LabelTable) or not set(witness) <= set(table.points):
         raise Refuted(f"{table.name} is no table of labels with the points of the witness")
     columns = [table.columns[table.points.index(name)] for name in witness]

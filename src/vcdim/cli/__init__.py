@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 from vcdim.cli.streams import prepare_streams
-from vcdim.errors import InputError, unknown
+from vcdim.errors import InputError, on_command_line, unknown
 
 COMMANDS = (
     "dimension",
@@ -66,6 +66,7 @@ def run(arguments: list[str]) -> int:
     """Runs the command and returns its exit status."""
     if sys.stdout is None:
         return _fail("cannot write the result: standard output is closed", 2)
+    spelling = on_command_line.set(True)
     try:
         with _vcdim.make_context("vcdim", arguments or ["--help"]) as context:
             return int(_vcdim.invoke(context) or 0)
@@ -85,6 +86,8 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         _discard_output()
         return _fail(f"{error.filename or 'cannot write the result'}: {error.strerror}", 2)
+    finally:
+        on_command_line.reset(spelling)
 
 
 def _discard_output() -> None:

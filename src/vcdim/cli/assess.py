@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from vcdim.cli.evaluation import Recorded, answer_and_report, evaluation_options
-from vcdim.cli.table_options import format_option, table_options
+from vcdim.cli.options import reading_options
 
 
 @click.command("assess", cls=Recorded)
@@ -34,8 +34,7 @@ from vcdim.cli.table_options import format_option, table_options
 @click.option("--seed", default="0", metavar="N", help="For the split and the fit.")
 @click.option("--learning-curve", is_flag=True, help="Estimate the error at smaller sizes too.")
 @evaluation_options
-@table_options
-@format_option
+@reading_options
 @click.option("--categorical", metavar="A,B,...", help="Columns to read as categories.")
 def command(file: str, model: str, html: str | None, as_json: bool, **arguments: Any) -> int:
     """Fit a model to the table in FILE, and bound its error on new rows."""

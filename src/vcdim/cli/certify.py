@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from vcdim.cli.evaluation import Recorded, answer_and_report, evaluation_options
-from vcdim.cli.table_options import format_option, reading_options
+from vcdim.cli.options import reading_options
 
 
 @click.command("certify", cls=Recorded)
@@ -20,7 +20,6 @@ from vcdim.cli.table_options import format_option, reading_options
 )
 @evaluation_options
 @reading_options
-@format_option
 def command(
     file: str, predictions: tuple[str, ...], html: str | None, as_json: bool, **arguments: Any
 ) -> int:

@@ -5,13 +5,11 @@ import click
 from vcdim.cli.options import class_options, json_option, limit_options, symmetry_option
 from vcdim.cli.output import progress_line, show
 from vcdim.cli.plotting import plot_option
-from vcdim.cli.table_options import table_options
 
 
 @click.command("count")
 @class_options
 @click.argument("points", metavar="FILE")
-@table_options
 @click.option("--missing", is_flag=True, help="Show a labeling that no member gives.")
 @click.option("--list", is_flag=True, help="Show all that occur.")
 @plot_option

@@ -6,7 +6,6 @@ import click
 from vcdim.cli.options import class_options, json_option, search_options, symmetry_option
 from vcdim.cli.output import show
 from vcdim.cli.plotting import answer_and_draw, plot_option
-from vcdim.cli.table_options import reading_options
 from vcdim.errors import InputError
 
 
@@ -19,7 +18,6 @@ from vcdim.errors import InputError
     help="vc (the default), dual, littlestone, teaching, recursive-teaching or star; "
     "natarajan for a table of any labels, or pseudo for one of numbers.",
 )
-@reading_options
 @plot_option
 @search_options
 @symmetry_option

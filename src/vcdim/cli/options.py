@@ -19,24 +19,43 @@ def _together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
-_reading_options = _together(
+reading_options = _together(
     click.option(
         "--format",
         metavar="NAME",
         help="How to read a file: as matrix, sets or graph, or in a format such as metis.",
     ),
+    click.option("--encoding", metavar="NAME", help="If it is not Unicode or Windows-1252."),
+    click.option("--skip-rows", metavar="N", help="Pass over the first N lines."),
+    click.option("--separator", metavar="C", help="Between cells: a character, tab or space."),
+    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
+    click.option(
+        "--row-names/--no-row-names", default=None, help="Whether the first column holds names."
+    ),
+    click.option(
+        "--columns", metavar="A,B,...", help="The columns to use, or the two ends of an edge."
+    ),
+    click.option("--decimal", metavar="point|comma", help="The mark in a number such as 1,234."),
+    click.option("--sheet", metavar="NAME", help="A workbook's first by default."),
+)
+
+graph_options = _together(
+    click.option("--graph", metavar="N", help="Which of a file's graphs, counting from 1."),
+    click.option("--directed", is_flag=True, help="Take a graph's out-neighborhoods."),
     click.option(
         "--neighborhoods",
         metavar="closed|open",
         help="Whether a vertex is its own neighbor (closed, the default) or not.",
     ),
-    click.option("--directed", is_flag=True, help="Take a graph's out-neighborhoods."),
-    click.option("--graph", metavar="N", help="Which of a file's graphs, counting from 1."),
 )
 
-class_options = _together(click.argument("hypothesis_class", metavar="CLASS"), _reading_options)
+class_options = _together(
+    click.argument("hypothesis_class", metavar="CLASS"), reading_options, graph_options
+)
 optional_class_options = _together(
-    click.argument("hypothesis_class", metavar="[CLASS]", required=False), _reading_options
+    click.argument("hypothesis_class", metavar="[CLASS]", required=False),
+    reading_options,
+    graph_options,
 )
 
 symmetry_option = click.option(

@@ -9,13 +9,11 @@ from vcdim.cli.options import (
     seed_option,
 )
 from vcdim.cli.output import progress_line, show
-from vcdim.cli.table_options import table_options
 
 
 @click.command("rademacher")
 @class_options
 @click.argument("points", metavar="[FILE]", required=False)
-@table_options
 @limit_options
 @seed_option
 @json_option

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from vcdim.cli.options import json_option
+from vcdim.cli.options import json_option, reading_options
 from vcdim.cli.output import progress_line, show
 
 
@@ -11,6 +11,7 @@ from vcdim.cli.output import progress_line, show
 @click.argument("source", metavar="[FILE]", required=False)
 @click.option("--recheck", metavar="K", default="0", help="Refute K random units of work again.")
 @click.option("--seed", metavar="N", help="Draw the same units each time.")
+@reading_options
 @json_option
 def command(as_json: bool, **arguments: Any) -> int:
     """Recheck a RESULT saved with --json, without the native core.

@@ -11,6 +11,7 @@ from vcdim.caching import cached_property
 from vcdim.errors import OutOfReach
 from vcdim.families.sample import Obstacle, Sample, counts_of_prefixes, obstacle_in_prefixes
 from vcdim.families.spec import Spec
+from vcdim.readers.options import ReadOptions
 
 if TYPE_CHECKING:
     from vcdim.bounds.answers import Bounded, Subject
@@ -57,7 +58,7 @@ class HypothesisClass(ABC):
     """How many classes it takes in brackets."""
 
     count_options: tuple[str, ...] | None = None
-    """The keywords that `read_points` and `count` take. None if the class cannot count."""
+    """The keywords that `count` takes. None if the class cannot count."""
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: "HypothesisClass") -> "HypothesisClass":
@@ -92,7 +93,7 @@ class HypothesisClass(ABC):
         """The class with the looser bounds that stored results may have used."""
         return None
 
-    def read_points(self, source: object, **options: Any) -> Sample:
+    def read_points(self, source: object, options: ReadOptions) -> Sample:
         """The points in a file or a list. See `vcdim.count_labelings`."""
         raise NotImplementedError
 
@@ -258,10 +259,10 @@ class FiniteClass(HypothesisClass):
         fields |= {key: getattr(found, key) for key in ("notes", "stats", "stopped")}
         return SizeAndDimension(self.name, size, max(found.upper or 0, 0), found.lower, **fields)
 
-    def read_points(self, source: object, **options: Any) -> Sample:
+    def read_points(self, source: object, options: ReadOptions) -> Sample:
         from vcdim.readers.points import points_by_names
 
-        return self._sample(points_by_names(source, self.point_named, self.name))
+        return self._sample(points_by_names(source, self.point_named, self.name, options))
 
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "Count":
         from vcdim.results.count import Count

@@ -2,12 +2,12 @@
 shapes that count, and for any classes that theorems describe."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from vcdim.errors import InputError, quoted
 from vcdim.families.base import MOST_TABULATED, FiniteClass, HypothesisClass
 from vcdim.families.cube import require_writable
 from vcdim.families.sample import Sample
+from vcdim.readers.options import ReadOptions
 
 
 def require_combinable(name: str, operands: Sequence[HypothesisClass]) -> None:
@@ -73,8 +73,8 @@ class CombinedTable(FiniteClass):
     def point_named(self, name: str) -> int | None:
         return self.first.point_named(name)
 
-    def read_points(self, source: object, **options: Any) -> Sample:
-        return self.first.read_points(source, **options)
+    def read_points(self, source: object, options: ReadOptions) -> Sample:
+        return self.first.read_points(source, options)
 
     def in_second(self, point: int) -> int:
         """A file may list the same points in another order."""

@@ -1,13 +1,13 @@
 """Finite classes on n bits or n signs. A point's first entry is its highest bit."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from vcdim.arguments import MOST_BITS, MOST_DIGITS
 from vcdim.bits import transposed
 from vcdim.errors import InputError, quoted
 from vcdim.families.base import MOST_TABULATED, FiniteClass
 from vcdim.families.sample import Sample
+from vcdim.readers.options import ReadOptions
 
 MOST_INPUTS = 1000  # a witness has about n² entries
 
@@ -37,12 +37,15 @@ class CubeClass(FiniteClass):
             return None
         return int(name.translate(str.maketrans(self._letters, "01")), 2)
 
-    def read_points(self, source: object, **options: Any) -> Sample:
+    def read_points(self, source: object, options: ReadOptions) -> Sample:
         from vcdim.readers.patterns import read_patterns
 
-        given = read_patterns(source, self.inputs, self.name)
+        given = read_patterns(source, self.inputs, options, self.name)
         points = [int(text.translate(str.maketrans("-+", "01")), 2) for text in given.signs]
-        return self._sample(points, notes=tuple(given.notes), read=given.read)
+        sample = self._sample(points, notes=tuple(given.notes), read=given.read)
+        if options.stated():
+            sample.fields["evidence"]["source"] = options.saved()
+        return sample
 
     def columns(self, points: Sequence[int]) -> list[int]:
         """For each input in turn, the labeling that it gives the points."""

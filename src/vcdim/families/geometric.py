@@ -8,6 +8,7 @@ from vcdim.budget import Budget
 from vcdim.errors import InputError
 from vcdim.families.sample import Obstacle, Sample, counts_of_prefixes
 from vcdim.families.theorem import BEYOND, TheoremClass
+from vcdim.readers.options import ReadOptions
 from vcdim.shapes import Point
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ class GeometricClass(TheoremClass):
     """A subclass gives `_labelings` and `_regions`, and a quicker count if it has one."""
 
     features: int
-    count_options: tuple[str, ...] = ("columns", "header", "decimal", "sheet", "format")
+    count_options: tuple[str, ...] = ()
     count_method = "listing"
     needs_distances = False
     """Whether stretching one axis can change its labelings."""
@@ -91,20 +92,19 @@ class GeometricClass(TheoremClass):
     def coordinates(self, points: "Points") -> list[Point]:
         return points.true_to_scale() if self.needs_distances else points.rows
 
-    def read_points(self, source: object, **options: Any) -> Sample:
+    def read_points(self, source: object, options: ReadOptions) -> Sample:
         from vcdim.readers.points import exact_points
         from vcdim.readers.tables import read_table
 
-        reading = {key: options.get(key) for key in ("header", "decimal", "sheet")}
-        table = read_table(source, **reading, format=options.get("format"))
-        points = exact_points(table, options.get("columns"), self.features, self.name)
+        table = read_table(source, options)
+        points = exact_points(table, options.columns, self.features, self.name)
         rows = self.coordinates(points)
         if fault := self.unlabelled(rows):
             raise InputError(
                 f"{table.name}, {table.line_word} {points.lines[fault[0]]}: {fault[1]}"
             )
         evidence = {
-            "source": {**reading, "columns": points.choice, "file_format": table.format},
+            "source": {**options.saved(), "columns": points.choice, "file_format": table.format},
             "coordinates": rows if len(rows) * self.features <= _MOST_EMBEDDED else None,
         }
         fields = {

@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from vcdim import plugins
 from vcdim.errors import InputError, quoted
 from vcdim.families import named
 from vcdim.families.base import HypothesisClass
 from vcdim.families.spec import Spec, keyword_of, split_operands
+from vcdim.readers.options import NO_OPTIONS, ReadOptions
 
 if TYPE_CHECKING:
     from vcdim.families.explicit import ExplicitClass
@@ -26,16 +27,10 @@ def named_classes() -> dict[str, type[HypothesisClass]]:
 
 
 def resolve(
-    source: object,
-    *,
-    points: object = None,
-    format: str | None = None,
-    neighborhoods: str | None = None,
-    directed: bool = False,
-    graph: int | None = None,
+    source: object, points: object = None, options: ReadOptions = NO_OPTIONS
 ) -> HypothesisClass:
     """The class that a name, a path or a Python object stands for."""
-    reading = directed or any(one is not None for one in (points, format, neighborhoods, graph))
+    reading = points is not None or bool(options.stated())
     if isinstance(source, str) and _is_meant_as_name(source, reading) and not _has_files(source):
         source = by_name(source)
     if callable(source):
@@ -43,34 +38,34 @@ def resolve(
 
         source = from_function(source)
     if not isinstance(source, HypothesisClass):
-        return by_content(source, points, format, neighborhoods, directed=directed, graph=graph)
-    if reading:
-        raise InputError(
-            f"{source.name} is not read from a file or list, "
-            "so it takes no format, neighborhoods, directions, graph or list of points"
-        )
+        return by_content(source, points, options)
+    options.refuse_all_but((), f"{source.name}, which is not read from a file or list")
+    if points is not None:
+        raise InputError(f"a list of points goes with a list of classifiers, not {source.name}")
     return source
 
 
-def resolve_labelled(
-    source: object, table_options: dict[str, Any], **reading: Any
-) -> HypothesisClass:
-    """The same, but a table may hold any labels. `table_options` are those of `read_table`."""
+def resolve_labelled(source: object, points: object, options: ReadOptions) -> HypothesisClass:
+    """The same, but a table may hold any labels."""
     from vcdim.families.explicit import ExplicitClass
     from vcdim.families.labelled import LabelledClass
     from vcdim.readers.label_tables import LabelTable, read_labels
 
-    points, format = reading.pop("points", None), reading.pop("format", None)
-    has_options = points is not None or format is not None
-    if (
-        (isinstance(source, str) and _is_meant_as_name(source, has_options))
-        or isinstance(source, HypothesisClass)
-        or callable(source)
-        or any(reading.values())
-    ):
-        return resolve(source, points=points, format=format, **reading)
-    table = read_labels(_unlike_a_name(source), points, format, **table_options)
+    reading = points is not None or bool(options.stated())
+    is_name = isinstance(source, str) and _is_meant_as_name(source, reading)
+    if is_name or isinstance(source, HypothesisClass) or callable(source):
+        return resolve(source, points, options)
+    table = read_labels(_unlike_a_name(source), points, options)
     return LabelledClass(table) if isinstance(table, LabelTable) else ExplicitClass(table)
+
+
+def needs_no_reading(source: object) -> bool:
+    """Whether it is a class already, or the name of one."""
+    if not isinstance(source, str):
+        return isinstance(source, HypothesisClass) or callable(source)
+    return (
+        not os.path.isfile(source) and _is_meant_as_name(source, False) and not _has_files(source)
+    )
 
 
 def by_name(
@@ -111,23 +106,21 @@ def _has_files(name: str, depth: int = 0) -> bool:
     )
 
 
-def by_content(
-    source: object, points: object, format: str | None, neighborhoods: str | None, **reading: Any
-) -> "ExplicitClass":
+def by_content(source: object, points: object, options: ReadOptions) -> "ExplicitClass":
     """The class in a file, in a Python object, or in a combinator of files."""
     from vcdim.families.explicit import ExplicitClass
-    from vcdim.readers import read_class
+    from vcdim.readers.classes import read_class
 
     if isinstance(source, str) and not os.path.exists(source) and _has_files(source):
         files: list[ExplicitClass] = []
 
         def read(path: str) -> ExplicitClass:
-            files.append(by_content(path, points, format, neighborhoods, **reading))
+            files.append(by_content(path, points, options))
             return files[-1]
 
         return ExplicitClass.combining(by_name(source, read=read), files)
     source = _unlike_a_name(source)
-    return ExplicitClass(read_class(source, points, format, neighborhoods, **reading))
+    return ExplicitClass(read_class(source, points, options))
 
 
 def _unlike_a_name(source: object) -> object:

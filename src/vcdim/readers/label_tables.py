@@ -4,18 +4,19 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from vcdim.arguments import choice
 from vcdim.errors import InputError, quoted
-from vcdim.readers import formats, numerals, read_class, read_file
+from vcdim.readers import formats, numerals
+from vcdim.readers.classes import read_class, read_file
 from vcdim.readers.formats.npy import array_in
 from vcdim.readers.frames import from_object
 from vcdim.readers.incidence import Incidence, Numbered, check_distinct
 from vcdim.readers.matrices import MINUSES, NAME_HEADINGS
 from vcdim.readers.objects import CLASSIFIERS, predictions
+from vcdim.readers.options import ReadOptions
 from vcdim.readers.table import Column, Table
 from vcdim.readers.tables import read_table
 from vcdim.readers.text import counted, read_text
@@ -41,12 +42,11 @@ class LabelTable:
     """The options that read this table again."""
 
 
-def read_labels(
-    source: Any, points: object = None, format: str | None = None, **options: Any
-) -> LabelTable | Incidence:
-    """`options` are those of `read_table`. Sets and graphs give their table of two labels."""
-    format = format and choice(format, "format", (*formats.KINDS, *formats.names()))
-    kind, named = (format, None) if format in formats.KINDS else (None, format)
+def read_labels(source: Any, points: object, options: ReadOptions) -> LabelTable | Incidence:
+    """Sets and graphs give their table of two labels."""
+    kind, named = options.kind, options.file_format
+    if options.directed or options.neighborhoods or options.graph:
+        return read_class(source, points, options)
     members: Sequence[str] | None = None
     if isinstance(source, str | os.PathLike):
         if points is not None:
@@ -56,12 +56,12 @@ def read_labels(
             name = formats.choose(file, kind, named)
         gives = formats.load(name).gives
         if (kind or gives[0]) in ("sets", "graph") or ("table" not in gives and name != "npy"):
-            return read_file(file, kind, named)
+            return read_file(file, options)
         if name == "npy":
             table = from_object(array_in(file), file.name)
         else:
             file.notes.clear()
-            table = read_table(file, format=named, **options)
+            table = read_table(file, replace(options, kind=None))
         table = _unpacked(table)
     elif points is not None:
         rows, names, notes = predictions(source, points)
@@ -77,9 +77,9 @@ def read_labels(
         source = list(source) if isinstance(source, Iterator) else source
         rows = _rows_of(source)
         if kind not in (None, "matrix") or named or rows is None:
-            return read_class(source, None, format)
+            return read_class(source, None, options)
         table = from_object(rows, "the table")
-    return _as_labels(table, members, {"labelled": True, "format": format, **options})
+    return _as_labels(table, members, {"labelled": True, **options.saved()})
 
 
 def _rows_of(source: Any) -> Any:

@@ -3,14 +3,14 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from vcdim.errors import InputError, quoted
-from vcdim.readers import read_class, read_file
+from vcdim.readers.classes import read_class, read_file
 from vcdim.readers.incidence import Incidence
 from vcdim.readers.matrices import MINUSES, from_packed
+from vcdim.readers.options import NO_OPTIONS, ReadOptions
 from vcdim.readers.text import File, counted, read_text
 
 _SIGN_OF_BIT = str.maketrans("01", "-+")
@@ -18,29 +18,27 @@ _SIGN_OF_BIT = str.maketrans("01", "-+")
 
 @dataclass(frozen=True)
 class Patterns:
-    """It unpacks as the first two."""
-
     signs: list[str]
     notes: list[str]
     read: str
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.signs, self.notes))
 
-
-def read_patterns(source: object, inputs: int, class_name: str = "the class") -> Patterns:
+def read_patterns(
+    source: object, inputs: int, options: ReadOptions = NO_OPTIONS, class_name: str = "the class"
+) -> Patterns:
     """Patterns of `inputs` entries from a path, an array, a list of rows or a list of strings."""
+    options = replace(options, kind="matrix")
     if isinstance(source, str | os.PathLike):
         file = read_text(source)
         # In any of the encodings, a saved result starts with a brace and has no second one next.
         if re.match(rb"[\0\s\xbb\xbf\xef\xfe\xff]*\{(?![\0\s]*\{)", file.data):
             return _from_table(_from_saved_result(file), inputs, class_name)
-        return _from_table(read_file(file, "matrix"), inputs, class_name)
+        return _from_table(read_file(file, options), inputs, class_name)
     if not hasattr(source, "shape") or getattr(source, "ndim", 2) == 1:
         if not isinstance(source, Iterable) or isinstance(source, bytes):
             raise InputError(f"{quoted(source)} is not a path, an array or a list of patterns")
         source = list(source)
-    return _from_table(read_class(source, None, "matrix"), inputs, class_name)
+    return _from_table(read_class(source, None, options), inputs, class_name)
 
 
 def read_labeling(text: object, size: int) -> str:

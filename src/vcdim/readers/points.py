@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from vcdim.errors import InputError, quoted
+from vcdim.readers.options import ReadOptions
 from vcdim.readers.records import MARKS
 from vcdim.readers.table import Column, Table, named
 from vcdim.readers.text import read_text
@@ -95,9 +96,10 @@ def _integers(
 
 
 def points_by_names(
-    source: object, point_named: Callable[[str], int | None], class_name: str
+    source: object, point_named: Callable[[str], int | None], class_name: str, options: ReadOptions
 ) -> list[int]:
     """Points of a finite class: a list of names, or a file with a name to a line or a cell."""
+    options.refuse_all_but(["encoding"], f"the names of points of {class_name}")
 
     def is_name(text: str) -> bool:
         return point_named(text) is not None

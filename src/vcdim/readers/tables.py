@@ -11,30 +11,23 @@ from vcdim.errors import InputError
 from vcdim.readers import formats
 from vcdim.readers.layout import Layout, Shape, used
 from vcdim.readers.numerals import is_gap, is_numeral, plain
+from vcdim.readers.options import NO_OPTIONS, ReadOptions
 from vcdim.readers.records import Record
 from vcdim.readers.table import MOST_CELLS, Column, Table, check_cells
 from vcdim.readers.text import File, read_text
 
-_DECIMALS = {"point": ".", "comma": ","}
 _CELLS_TO_A_BLOCK = 20_000
 _TOTAL = r"(?i)(grand )?(totals?|sum|summe|gesamt|average|mean):?"
 
 
-def read_table(
-    source: object,
-    *,
-    header: bool | None = None,
-    decimal: str | None = None,
-    sheet: str | None = None,
-    format: str | None = None,
-) -> Table:
+def read_table(source: object, options: ReadOptions = NO_OPTIONS) -> Table:
     """A table from a path or a Python object. The options settle what a file leaves open."""
     if not isinstance(source, str | os.PathLike | File):
         from vcdim.readers.frames import from_object
 
         return from_object(source)
-    if decimal is not None and decimal not in _DECIMALS.values():
-        decimal = _DECIMALS[choice(decimal, "decimal mark", _DECIMALS)]
+    header, decimal, sheet = options.header, options.decimal, options.sheet
+    format = options.kind or options.file_format
     named = None if format is None else choice(format, "format", formats.names("table"))
     file = source if isinstance(source, File) else read_text(source)
     name = formats.choose(file, "table", named)

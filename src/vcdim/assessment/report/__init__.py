@@ -46,9 +46,10 @@ def python_call(function: Callable[..., object], arguments: Mapping[str, Any]) -
         text = repr(value) if isinstance(value, str) else " ".join(repr(value).split())
         return text if len(text) <= _LONGEST_ARGUMENT else text[:_LONGEST_ARGUMENT] + "..."
 
-    given = (
-        f"{name}={text}"
-        for name, parameter in signature(function).parameters.items()
-        if (text := shown(name, arguments[name])) != repr(parameter.default)
-    )
+    given: list[str] = []
+    for name, parameter in signature(function).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            given += (f"{key}={shown(key, value)}" for key, value in arguments[name].items())
+        elif (text := shown(name, arguments[name])) != repr(parameter.default):
+            given.append(f"{name}={text}")
     return f"vcdim.{function.__name__}({', '.join(given)})"

@@ -16,7 +16,7 @@ _ALWAYS_RECOUNTED = 1_000_000  # labelings; past that, an interval is followed t
 def check(saved: Saved, given: Given) -> Proof:
     size, lower, upper = count_interval(saved)
     family = classes.built_in(saved, GeometricClass)
-    rows = saved_points(saved, given.source, family, size)
+    rows = saved_points(saved, given, family, size)
     plain = {"distinct_points": len(set(rows)), "cover_bound": family.cover_bound(size)}
     compare(saved, plain, filter(saved.has, plain))
     most = family.cover_bound(len(set(rows)))
@@ -56,7 +56,7 @@ def check(saved: Saved, given: Given) -> Proof:
     return Proof(finding, tuple(checked), tuple(caveats))
 
 
-def saved_points(saved: Saved, source: object, family: GeometricClass, size: int) -> list[Point]:
+def saved_points(saved: Saved, given: Given, family: GeometricClass, size: int) -> list[Point]:
     if family.count_options is None:
         raise Refuted(f"{family.name} gives no result of this kind")
     rows, features = None, family.features
@@ -66,17 +66,10 @@ def saved_points(saved: Saved, source: object, family: GeometricClass, size: int
             tuple(whole_number(value, what, least=-(10**4000)) for value in row)
             for row in saved.list_of("coordinates", list)
         ]
-    if source is not None:
-        reading = saved.part("source")
-        table = read_table(
-            source,
-            header=reading.get("header", bool) if reading.has("header") else None,
-            decimal=reading.get("decimal", str) if reading.has("decimal") else None,
-            sheet=reading.get("sheet", str) if reading.has("sheet") else None,
-            format=reading.get("file_format", str) if reading.has("file_format") else None,
-        )
-        columns = reading.list_of("columns", str)
-        actual = family.coordinates(exact_points(table, columns, features, "the class"))
+    if given.source is not None:
+        options = given.options(saved)
+        table = read_table(given.source, options)
+        actual = family.coordinates(exact_points(table, options.columns, features, "the class"))
         if rows is not None and sorted(rows) != sorted(actual):
             raise Refuted(f"the saved points are not those of {table.name}")
         rows = rows or actual  # a labeling follows their order

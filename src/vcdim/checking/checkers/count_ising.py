@@ -40,7 +40,8 @@ def check(saved: Saved, given: Given) -> Proof:
         raise Refuted(f"the result is for {quoted(size)} points, but holds {len(texts)} patterns")
     patterns = as_signs(texts, inputs)
     source = given.points if given.source is None else given.source
-    if source is not None and read_patterns(source, inputs).signs != texts:
+    reading = given._replace(source=source).options(saved)
+    if source is not None and read_patterns(source, inputs, reading).signs != texts:
         raise Refuted("the result's patterns are not those of the file")
     if saved.has("reached") and saved.get("reached", bool) != saved.has("weights"):
         raise Refuted("'reached' does not agree with 'weights'")

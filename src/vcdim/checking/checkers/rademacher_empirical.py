@@ -52,7 +52,7 @@ def _labelings(saved: Saved, given: Given, size: int) -> tuple[Collection[int], 
     budget, named = Budget(steps=10 * MOST_STEPS), Proof("", ("class", "class_kind"), ())
     if saved.get("class_kind", str) == "theorem":
         shapes = classes.built_in(saved, GeometricClass)
-        coordinates = saved_points(saved, given.source, shapes, size)
+        coordinates = saved_points(saved, given, shapes, size)
         return shapes.labelings(coordinates, budget), named
     names = saved.list_of("names", str) if saved.has("names") else None
     if names is not None and saved.get("class_kind", str) != "table":
