@@ -13,7 +13,7 @@ def command(plot: str | None, as_json: bool) -> int:
 
     result = records()
     if plot is not None:
-        from vcdim.plots.mertens import draw_dimensions
+        from vcdim.reproduce.mertens.figure import draw_dimensions
 
         draw_dimensions(result.records, (), plot)
     return show(result, as_json)

@@ -24,7 +24,7 @@ def command(paper: str, plot: str | None, as_json: bool, **limits: Any) -> int:
     paper = choice(paper, "paper", PAPERS)
     plot = plot or f"{paper}.png"
     check_plot_path(plot)
-    module = import_module(f"vcdim.reproduce.{paper.replace('-', '_')}")
+    module = import_module(f"vcdim.reproduce.{paper.replace('-', '_')}.recompute")
     with progress_line() as progress:
         result = module.reproduce(plot, Runner(Settings.checked(**limits), progress))
     return show(result, as_json)

@@ -1,1 +1,4 @@
-"""The two papers' numbers and figures, recomputed. Each module has `reproduce(plot, runner)`."""
+"""The two papers' numbers and figures, recomputed.
+
+Each paper has a `result`, a `figure`, and `recompute`, whose `reproduce(plot, runner)` makes both.
+"""

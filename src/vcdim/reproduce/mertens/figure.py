@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from vcdim.figures import new_figure, save_figure
 from vcdim.ising.blocks import most_rows
-from vcdim.results.mertens import Row
+from vcdim.reproduce.mertens.result import Row
 from vcdim.results.records import Record
 
 if TYPE_CHECKING:

@@ -15,8 +15,8 @@ from vcdim.ising.kernel import IsingKernel
 from vcdim.ising.patterns import as_text, from_text
 from vcdim.ising.staircase import staircase, staircase_weights
 from vcdim.measures.dimensions import vc
-from vcdim.plots.mertens import draw_dimensions
-from vcdim.results.mertens import Claim, MertensReproduction, Row
+from vcdim.reproduce.mertens.figure import draw_dimensions
+from vcdim.reproduce.mertens.result import Claim, MertensReproduction, Row
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 

@@ -7,8 +7,8 @@ from vcdim.api.guarantees import sample_size
 from vcdim.bounds import de_mello
 from vcdim.combinatorics import sauer_sum
 from vcdim.families.named.hyperplanes import RULES
-from vcdim.plots.de_mello import COUNTS, DELTA, DIMENSIONS, draw_figures
-from vcdim.results.de_mello import DeMelloReproduction, Row
+from vcdim.reproduce.de_mello.figure import COUNTS, DELTA, DIMENSIONS, draw_figures
+from vcdim.reproduce.de_mello.result import DeMelloReproduction, Row
 
 if TYPE_CHECKING:
     from vcdim.search.runner import Runner

@@ -1,0 +1,1 @@
+"""Mertens, "On the Vapnik-Chervonenkis dimension of the Ising-perceptron"."""
