@@ -54,7 +54,7 @@ def test_every_public_name_imports():
         ("dimension ising:99 --method paper", "limited to N"),
         ("dimension ising:5 --threads 0", "at least 1"),
         ("dimension ising:5 --time-limit nan", "number of seconds"),
-        ("dimension ising:5 --format sets", "takes no format"),
+        ("dimension ising:5 --format sets", "--format does not apply to ising:5"),
         ("dimension ising:5 --colour", "--colour"),
         ("dimension missing.csv", "missing.csv: no such file"),
         ("dimension . --format sets", "is a folder"),

@@ -1,7 +1,7 @@
 """The labelings that a finite class gives to points with names, counted again."""
 
 from vcdim.checking import classes
-from vcdim.checking.claims import COUNTED, Given, Proof, count_interval, refuse_file
+from vcdim.checking.claims import COUNTED, Given, Proof, count_interval
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.shown import check_list, check_missing
 from vcdim.checking.witness import count_labelings, is_quick_to_label, points_named
@@ -24,8 +24,11 @@ def check(saved: Saved, given: Given) -> Proof:
         family = classes.given_table(saved, given)
     else:
         family = classes.built_in(saved, FiniteClass)
-        refuse_file(saved, given)
         checked = (*checked, "class")
+        if given.source is not None:
+            actual = family.read_points(given.source, given.options(saved)).points
+            if actual != points_named(family, names):
+                raise Refuted("the result's points are not those of the file")
     points = points_named(family, names)
     distinct = list(dict.fromkeys(points))
     # An interval comes from the first points only, and so may its recount.
