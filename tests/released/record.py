@@ -1,6 +1,6 @@
 """Writes down what the installed vcdim offers and stores, for later versions to be held to.
 
-Run it once for each release, with that release's Python: `python record.py FOLDER`.
+Run it once for each release, with that release's Python: `python record.py FOLDER ITS_TREE`.
 """
 
 import contextlib
@@ -8,20 +8,29 @@ import inspect
 import io
 import json
 import os
+import re
 import sys
+import textwrap
 from importlib import import_module
 from pathlib import Path
+from typing import Unpack, get_args, get_origin
 
 import vcdim
 from vcdim.bounds import de_mello
 from vcdim.cli import COMMANDS, run
 
 INPUTS = Path(__file__).with_name("inputs")
+UNSTATED = "..."  # the default of a keyword that arrives through **
 LEVELS = "--epsilon 0.05 --delta 0.01"
 SAMPLE = "--samples 1000 --delta 0.05"
 THEOREMS = """halfspaces:3 halfspaces:3,bias=false hyperplanes:3,count=16 polynomial:2,degree=2
     hyperplanes:2,count=3,rule=any stumps:30 trees:30,leaves=8,classes=3 trees:4 network:30-100-1
     network:4-3-3,activation=threshold vc:10 vc:10,growth=power vc:infinite finite:1000"""
+TEXTBOOK = """rays intervals:2 boxes:3 discs triangles convex-sets sine union(rays,intervals)
+    either(discs,rectangles) complement(discs) monomials:3 parities:3 decision-lists:3 dnf:3,terms=2
+    automata:2,length=3 residues:13 perceptron:4,weights=ternary committee:3x1 parity-machine:1x3
+    dual(ising:3) intersection(monomials:3,parities:3)"""
+KINDS = "dual littlestone teaching recursive-teaching star natarajan pseudo"
 SEARCHED = "ising:5", "ising:6", "matrix.txt --format matrix", "sets.txt --format sets"
 BOUNDS = "vc1971 de-mello parrondo devroye finite rademacher relative vapnik hypergeometric"
 
@@ -61,6 +70,37 @@ LINES = [
     f"bound vc:10 {SAMPLE} --errors 100 --ghost-size 1000",
     "bound vc:10 --samples 1e4 --epsilon 0.1",
     "assess table.csv --target label --model stump",
+    *(f"dimension {name} --threads 1" for name in TEXTBOOK.split()),
+    *(f"growth {name} --points 5 --threads 1" for name in TEXTBOOK.split()),
+    *(f"dimension named.csv --format matrix --kind {kind} --threads 1" for kind in KINDS.split()),
+    *(f"dimension monomials:3 --kind {kind} --threads 1" for kind in KINDS.split()),
+    "dimension scores.csv --kind natarajan --threads 1",
+    "dimension scores.csv --kind pseudo --threads 1",
+    "dimension rays --kind star",
+    "dimension dual(complement(named.csv)) --format matrix --threads 1",
+    "dimension residues:89 --threads 1",
+    "dimension residues:29 --symmetry none --threads 1",
+    "dimension graph.edgelist --directed --threads 1",
+    "growth intervals --points 1..4",
+    "growth named.csv --format matrix --points 1..3 --threads 1",
+    "profile named.csv --format matrix --threads 1",
+    "profile scores.csv --format matrix --threads 1",
+    "profile halfspaces:2",
+    "shattered residues:13 --orbits --threads 1",
+    "shattered named.csv --format matrix --size 2 --list --threads 1",
+    "rademacher halfspaces:2 points.csv",
+    "rademacher named.csv --format matrix",
+    "count halfspaces:2 points.csv --missing --list --polynomial",
+    "count discs commas.csv --decimal comma --missing",
+    "count triangles points.csv --list",
+    "count perceptron:5,weights=ternary patterns.txt --list",
+    f"sample-size triangles {LEVELS}",
+    f"sample-size {LEVELS} --bound holdout --error-rate 0.1 --power 0.9",
+    f"bound monomials:3 {SAMPLE} --errors 3",
+    "assess table.csv --target label --model integer --holdout 0",
+    "assess table.csv --target label --model stump --by color --max-error 90%",
+    "certify predictions.csv --truth truth --prediction first,second --by site",
+    "certify predictions.csv --truth truth --prediction first --group team",
     "hadamard 12",
     "classes",
 ]
@@ -73,6 +113,8 @@ CHECKPOINTS = {
     "edgelist": "dimension graph.edgelist --neighborhoods open",
     "growth-matrix": "growth matrix.mtx --points 6",
     "growth-ising": "growth ising:9 --points 8",
+    "symmetric": "dimension residues:109",
+    "dual": "dimension matrix.txt --format matrix --kind dual",
 }
 
 
@@ -94,15 +136,19 @@ def public_names():
     return names | {f"de_mello.{name}": getattr(de_mello, name) for name in de_mello.__all__}
 
 
+def parameters(function):
+    """With the keywords that `**options: Unpack[...]` stands for."""
+    for one in inspect.signature(function).parameters.values():
+        if one.kind is one.VAR_KEYWORD and get_origin(one.annotation) is Unpack:
+            keywords = get_args(one.annotation)[0].__annotations__
+            yield from ([keyword, "KEYWORD_ONLY", UNSTATED] for keyword in keywords)
+        else:
+            yield [one.name, one.kind.name, None if one.default is one.empty else repr(one.default)]
+
+
 def signatures():
-    return {
-        name: [
-            [one.name, one.kind.name, None if one.default is one.empty else repr(one.default)]
-            for one in inspect.signature(value).parameters.values()
-        ]
-        for name, value in public_names().items()
-        if not (isinstance(value, type) and issubclass(value, Exception))
-    }
+    functions = ((name, one) for name, one in public_names().items() if inspect.isfunction(one))
+    return {name: list(parameters(function)) for name, function in functions}
 
 
 def attributes():
@@ -126,6 +172,14 @@ def attributes():
     }
 
 
+def documented(tree):
+    """The words that the user docs set as code."""
+    pages = [tree / "README.md", *(tree / "docs").rglob("*.md")]
+    texts = (page.read_text("utf-8") for page in pages if page.name != "development.md")
+    code = (span for text in texts for span in re.findall(r"```.*?```|`.*?`", text, re.DOTALL))
+    return sorted({word for span in code for word in re.findall(r"\b[a-z]\w*", span)})
+
+
 def answer(line):
     output = io.StringIO()
     with contextlib.chdir(INPUTS), contextlib.redirect_stdout(output):
@@ -138,9 +192,7 @@ def write_checkpoint(path, line):
     command, name, *options = line.split()
     options = dict(zip((key[2:] for key in options[::2]), options[1::2], strict=True))
     ask = getattr(vcdim, command)
-    units = import_module(
-        f"vcdim.search.{'ledger' if vcdim.__version__ == '0.1.0' else 'frontier'}"
-    )
+    units = import_module("vcdim.search.frontier")
     usual = units.FIRST_BUDGET, units.FULL_BUDGET
     if name != "ising:13":  # so short a search is otherwise one unit
         units.FIRST_BUDGET = units.FULL_BUDGET = 2**10
@@ -167,6 +219,8 @@ if __name__ == "__main__":
     os.makedirs(folder / "checkpoints")
     for part in flags, signatures, attributes:
         write(folder / f"{part.__name__}.json", part())
+    words = textwrap.fill(" ".join(documented(Path(sys.argv[2]))), 100)
+    (folder / "documented.txt").write_text(words + "\n")
     write(folder / "results.json", {line: answer(line) for line in LINES})
     for name, line in CHECKPOINTS.items():
         write_checkpoint(folder / "checkpoints" / f"{name}.json", line)

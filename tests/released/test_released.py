@@ -1,100 +1,172 @@
-"""What a release offered still works, and what it stored still opens."""
+"""Two promises to the users of each release, which has a folder here.
+
+What its docs show keeps working: the names, flags and keywords, and the documented keys of each
+answer, whose exact values are equal and whose bounds are no looser. `breaks.py` has the exceptions.
+
+What it stored still opens, verifies and resumes.
+"""
 
 import json
 import shutil
+from functools import cache
+from operator import ge, le
 from pathlib import Path
 
 import pytest
-from released import record
+from released import breaks, record
 
 import vcdim
 
-RELEASE = Path(__file__).with_name("6dc6a07")
-RESULTS = json.loads((RELEASE / "results.json").read_text())
+RELEASES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/results.json"))
+
+# How today's value must compare with the recorded one. Any other documented key must be equal.
+NO_LOOSER = {
+    **dict.fromkeys(("lower", "exact"), ge),
+    **dict.fromkeys(("upper", "log2_upper", "samples", "risk", "gap", "log10_delta"), le),
+}
+NECESSARY = dict.fromkeys(("samples", "dimension"), ge)
+# These must be there. They tell of the answer in words, or of the run that gave it.
+TOLD = {"assumptions", "method", "notes", "read", "reason", "stats", "verdict", "warnings"}
+# So must these. Any proof will do, and `verify` judges it.
+PROOF = {"witness", "refutation", "source", "member", "teaching_sets", "hardest", "label_pairs"}
+PROOF |= {"thresholds", "sets", "missing", "weights"}
 
 
-def recorded(name):
-    return json.loads((RELEASE / f"{name}.json").read_text())
+@cache
+def recorded(release, name):
+    return json.loads((Path(__file__).with_name(release) / f"{name}.json").read_text())
 
 
-def assert_holds(now, then, place="result"):
-    """Keys may be added, and nothing else may change."""
+@cache
+def documented(release):
+    return set((Path(__file__).with_name(release) / "documented.txt").read_text().split())
+
+
+def each(name):
+    return [(release, key) for release in RELEASES for key in recorded(release, name)]
+
+
+def source_of(line):
+    """The file that `verify` can compare the result with."""
+    command, *words = line.split()
+    files = [record.INPUTS / word for word in words if (record.INPUTS / word).is_file()]
+    takes_none = command in ("sample-size", "bound", "assess", "certify")
+    return None if takes_none or not files else files[0]
+
+
+def assert_holds(now, then, words, place="result"):
     if isinstance(then, dict):
-        assert now.keys() >= then.keys(), place
-        for key in then:
-            assert_holds(now[key], then[key], f"{place}.{key}")
+        assert now.keys() >= then.keys() & words, place
+        free = TOLD | PROOF | ({"rows"} if "witness" in then else set())
+        assert all(now[key] is not None for key in then.keys() & words & PROOF if then[key]), place
+        relations = NECESSARY if place.endswith(".necessary") else NO_LOOSER
+        for key in (then.keys() & words) - free:
+            if key in relations and None not in (now[key], then[key]):
+                assert relations[key](number(now[key]), number(then[key])), f"{place}.{key}"
+            else:
+                assert_holds(now[key], then[key], words, f"{place}.{key}")
+    elif isinstance(then, list) and then and isinstance(then[0], dict):
+        for one in then:  # in any order, and among any others
+            assert any(holds(other, one, words) for other in now), (place, one)
     else:
         assert (type(now), now) == (type(then), then), place
 
 
-def test_flags():
-    now, then = record.flags(), recorded("flags")
-    assert_holds(now, then)
-    for command, flags in then.items():
-        assert not any(now[command][flag]["required"] for flag in now[command].keys() - flags)
+def holds(now, then, words):
+    try:
+        assert_holds(now, then, words)
+    except AssertionError:
+        return False
+    return True
 
 
-@pytest.mark.parametrize(("name", "then"), recorded("signatures").items())
-def test_signatures(name, then):
-    now = record.signatures()[name]
-    positional = [one for one in then if one[1] == "POSITIONAL_OR_KEYWORD"]
-    assert now[: len(positional)] == positional
-    assert all(one in now for one in then)
-    assert all(one[2] is not None for one in now if one not in then), "a new argument is required"
+def number(value):
+    return int(value) if isinstance(value, str) else value
 
 
-def test_attributes():
+@pytest.mark.parametrize(("release", "command"), each("flags"))
+def test_flags(release, command):
+    now, then = record.flags()[command], recorded(release, "flags")[command]
+    assert {flag: now.get(flag) for flag in then} == then
+    assert not any(now[flag]["required"] for flag in now.keys() - then)
+
+
+@pytest.mark.parametrize(("release", "function"), each("signatures"))
+def test_arguments(release, function):
+    now, then = record.signatures()[function], recorded(release, "signatures")[function]
+    positional = [name for name, kind, _ in then if kind == "POSITIONAL_OR_KEYWORD"]
+    assert [name for name, kind, _ in now if "POSITIONAL" in kind][: len(positional)] == positional
+    defaults = {name: default for name, kind, default in now if kind != "VAR_KEYWORD"}
+    others = record.UNSTATED if now and now[-1][1] == "VAR_KEYWORD" else "no such keyword"
+    for name, kind, default in then:
+        if kind != "VAR_KEYWORD" and name not in breaks.CHANGED_DEFAULTS.get(function, ()):
+            assert default is None or defaults.get(name, others) in (default, record.UNSTATED), name
+    required = {name for name, default in defaults.items() if default is None}
+    assert required <= {name for name, _, default in then if default is None}
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_attributes(release):
     now = record.attributes()
-    for name, then in recorded("attributes").items():
-        assert set(now[name]) >= set(then), name
+    for name, then in recorded(release, "attributes").items():
+        assert set(now[name]) >= set(then) & documented(release), name
 
 
-@pytest.mark.parametrize("line", RESULTS)
-def test_keys_and_values(line):
-    now, then = record.answer(line), dict(RESULTS[line])
-    assert now["stats"].keys() >= then.pop("stats").keys()
-    assert set(now["assumptions"]) >= set(then.pop("assumptions"))
-    if "ising" in line and "witness" in then:  # later constructions give other sets, and larger
-        assert int(then["lower"]) <= int(now["lower"]) <= int(now["upper"]) <= int(then["upper"])
-        assert vcdim.verify(now)
-        for key in ("witness", *("lower", "upper") * (not then["exact"])):
-            del then[key]
-    if int(now["stats"].get("group_order", 1)) > 1:  # the set found may be an image of the old one
-        assert vcdim.verify(now)
-        for key in ("witness", "rows"):
-            assert len(now.get(key, ())) >= len(then.pop(key, ()))
-    if refutation := then.get("refutation"):  # later rules visit fewer nodes
-        assert now["refutation"]["units"][0].keys() >= refutation["units"][0].keys()
-        then["refutation"] = {"size": refutation["size"]}
-    if "estimate" in then:
-        costs = {key: now["estimate"][key] for key in ("core_hours", "nodes", "sampled_nodes")}
-        then["estimate"] = then["estimate"] | costs
-    if then.get("witness", ()) is None and now["witness"]:  # a theorem now shows its set
-        assert vcdim.verify(now)
-        del then["witness"]
-    if "activation=threshold" in line:  # the cells of the first layer give a tighter bound
-        for key in {"upper", "log2_upper", "samples", "risk", "gap", "delta"} & then.keys():
-            assert now[key] <= then.pop(key)
-        assert len(now.get("alternatives", ())) == len(then.pop("alternatives", ()))
-    if line == "classes":
-        assert all(listing in now["classes"] for listing in then.pop("classes"))
-    assert_holds(now, then)
+@cache
+def verified_answer(line):
+    answer = record.answer(line)
+    assert line == "classes" or vcdim.verify(answer, source_of(line))
+    return answer
 
 
-@pytest.mark.parametrize("line", [line for line in RESULTS if line != "classes"])
-def test_a_stored_result_verifies(line):
-    source = record.INPUTS / "sets.txt" if line.startswith("count sets") else None
-    assert vcdim.verify(RESULTS[line], source)
+@pytest.mark.parametrize(("release", "line"), each("results"))
+def test_an_answer_is_as_good(release, line):
+    now = verified_answer(breaks.UPGRADES.get(line, line))
+    words = documented(release) - set(breaks.CHANGED_KEYS.get(line, ()))
+    assert_holds(now, recorded(release, "results")[line], words)
 
 
-@pytest.mark.parametrize("name", record.CHECKPOINTS)
-def test_a_checkpoint_from_mid_search_resumes(tmp_path, name):
-    line = record.CHECKPOINTS[name]
-    path = shutil.copy(RELEASE / "checkpoints" / f"{name}.json", tmp_path)
+@pytest.mark.parametrize(
+    ("line", "change"),
+    [
+        ("dimension ising:5 --threads 1", {"lower": 3, "exact": False}),
+        ("dimension ising:5 --threads 1", {"class": "ising:7"}),
+        ("dimension ising:101", {"upper": 102}),
+        ("growth intervals --points 1..4", {"rows": []}),
+        (f"sample-size triangles {record.LEVELS}", {"samples": 10**9}),
+    ],
+)
+def test_a_worse_answer_is_noticed(line, change):
+    then, words = recorded("32a3ecb", "results")[line], documented("32a3ecb")
+    assert holds(then, then, words)
+    assert not holds(then | change, then, words)
+
+
+@pytest.mark.parametrize(
+    ("release", "line"), [pair for pair in each("results") if pair[1] != "classes"]
+)
+def test_a_stored_result_verifies(release, line):
+    stored = recorded(release, "results")[line]
+    assert vcdim.verify(stored, source_of(line), recheck=2, seed=0)
+    if source_of(line) and not line.startswith("count sets"):  # that count embeds no table
+        assert vcdim.verify(stored)
+
+
+@pytest.mark.parametrize(("release", "name"), each("resumed"))
+def test_a_stored_refutation_is_refuted_again(release, name):
+    stored = recorded(release, "resumed")[name]
+    units = 0 if name == "ising" else 2  # its units take seconds; ising:11 stands in for it
+    assert vcdim.verify(stored, source_of(record.CHECKPOINTS[name]), recheck=units, seed=0)
+
+
+@pytest.mark.parametrize(("release", "name"), each("resumed"))
+def test_a_checkpoint_from_mid_search_resumes(tmp_path, release, name):
+    path = shutil.copy(Path(__file__).with_name(release) / "checkpoints" / f"{name}.json", tmp_path)
     saved = json.loads(Path(path).read_text())["body"]
     assert saved["ledger"]["done"]
     assert saved["ledger"]["pending"]
-    result, unbroken = record.answer(f"{line} --checkpoint {path}"), recorded("resumed")[name]
+    result = record.answer(f"{record.CHECKPOINTS[name]} --checkpoint {path}")
+    unbroken = recorded(release, "resumed")[name]
     assert (result["lower"], result["upper"]) == (unbroken["lower"], unbroken["upper"])
     after = json.loads(Path(path).read_text())["body"]["ledger"]
     assert all(unit in after["done"] for unit in saved["ledger"]["done"])
