@@ -166,7 +166,9 @@ def _split(frame: Frame, place: int) -> list[tuple[Column, Any]]:
         return [(Column(entry), values) for entry, values in entries]
     pairs = zip(series.to_list(), series.is_null().to_list(), strict=True)
     values = [None if gap else value for value, gap in pairs]
-    return [(Column(name, is_categorical=frame.is_categorical(place)), values)]
+    is_categorical = frame.is_categorical(place)
+    declared = frozenset(map(_as_cell, set(values)) if is_categorical else ())
+    return [(Column(name, is_categorical=is_categorical, declared=declared), values)]
 
 
 def _as_cell(value: Any) -> str:

@@ -1,6 +1,7 @@
 """Numbers as they stand in the cells of a table."""
 
 import re
+from decimal import MAX_EMAX, Context, Decimal
 from functools import cache
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
@@ -25,16 +26,25 @@ def _pattern(decimal: str) -> re.Pattern[str]:
     )
 
 
-def all_plain(cells: str, mark: str) -> bool:
+def all_plain(blocks: list[str], mark: str) -> bool:
     """Whether the cells, each followed by a zero character, are all empty or bare numbers."""
-    number = rf"-?+[0-9]++(?:[{mark}][0-9]++)?+(?:[eE][-+]?+[0-9]{{1,9}}+)?+"
-    return re.fullmatch(rf"(?:(?:{number})?+\0)*+", cells) is not None
+    number = rf"-?[0-9]++(?:[{mark}][0-9]++|)(?:[eE][-+]?[0-9]{{1,9}}|)"
+    return not any(re.search(rf"\0(?!{number}\0|\0|\Z)", "\0" + block) for block in blocks)
 
 
-def shows_decimal(cells: str, mark: str) -> bool:
-    """Whether some bare number has the mark where it cannot set off thousands."""
+def shows_decimal(blocks: list[str], mark: str) -> bool:
+    """Whether they are, and one has the mark where it cannot set off thousands."""
     sure = rf"[{mark}](?:[0-9]{{1,2}}[\0eE]|[0-9]{{3}}[0-9eE])|(?<![0-9])0[{mark}]"
-    return re.search(sure, cells) is not None
+    return all_plain(blocks, mark) and any(re.search(sure, block) for block in blocks)
+
+
+def is_fraction(cell: str) -> bool:
+    return "/" in cell and re.fullmatch(r"[-+]?[0-9]+/0*[1-9][0-9]*", cell) is not None
+
+
+def rounded(fraction: str) -> str:
+    numerator, denominator = map(Decimal, fraction.split("/"))
+    return str(Context(prec=20, Emax=MAX_EMAX, Emin=-MAX_EMAX).divide(numerator, denominator))
 
 
 def is_gap(cell: str) -> bool:

@@ -1,9 +1,10 @@
 """A table of named columns. Cells stay text until someone asks what a column holds."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from vcdim.errors import InputError, quoted
+from vcdim.errors import InputError, option, quoted
 from vcdim.readers import numerals
 from vcdim.readers.text import LISTED, counted
 from vcdim.readers.text import listed as listed
@@ -24,6 +25,13 @@ class Column:
     """Cells, each followed by a zero character: a tenth of the memory of separate strings."""
     is_categorical: bool = False
     """Its source declares categories, even if they look like numbers."""
+    declared: frozenset[str] = frozenset()
+    """Those categories. One such as NA is then no gap."""
+    has_fractions: bool = False
+    """Its source says that 1/3 is a number, and not a date or a code."""
+
+    def is_missing(self, cell: str) -> bool:
+        return not cell or (cell.lower() in numerals.MISSING and cell not in self.declared)
 
     def extend(self, cells: Iterable[str]) -> None:
         self.blocks.append("\0".join(map(str.strip, cells)) + "\0")
@@ -148,70 +156,75 @@ class Table:
             self.notes.append(f"{self.name}: the first column was read as the rows' names")
         return [column for column in self.columns if column is not self.row_names]
 
-    def numbers(self, column: Column, advice: str = "") -> list[str] | None:
+    def numbers(self, column: Column, advice: str = "", exact: bool = False) -> list[str] | None:
         """The column's numbers as Python writes them, with "" for a gap. None if it holds text.
 
-        `advice` ends the message about text among numbers.
+        `advice` ends the message about text among numbers. A fraction is rounded unless `exact`.
         """
         if column.is_categorical:
             return None
-        for mark in self.decimal or ".,":
-            if all(numerals.all_plain(block, mark) for block in column.blocks) and (
-                self.decimal
-                or not any(mark in block for block in column.blocks)
-                or any(numerals.shows_decimal(block, mark) for block in column.blocks)
-            ):
-                return "".join(column.blocks).replace(",", ".").split("\0")[:-1]
+        if self._plain_mark(column):
+            return "".join(column.blocks).replace(",", ".").split("\0")[:-1]
         cells = column.cells()
-        filled = [cell for cell in dict.fromkeys(cells) if not numerals.is_gap(cell)]
-        readings = {mark: {cell: numerals.plain(cell, mark) for cell in filled} for mark in ".,"}
-        texts = {cell for cell in filled if not (readings["."][cell] or readings[","][cell])}
-        if texts:
-            if 2 * sum(cell in texts for cell in cells) >= sum(c in readings["."] for c in cells):
+        filled = {cell: uses for cell, uses in Counter(cells).items() if not numerals.is_gap(cell)}
+        fractions = set(
+            filter(numerals.is_fraction, filled if exact or column.has_fractions else ())
+        )
+        if texts := [one for one in filled if not (one in fractions or numerals.is_numeral(one))]:
+            if 2 * sum(map(filled.__getitem__, texts)) >= sum(filled.values()):
                 return None
-            row = next(row for row, cell in enumerate(cells) if cell in texts)
-            raise self.error(row, column, f"{quoted(cells[row])} is text among numbers{advice}")
+            message = f"{quoted(texts[0])} is text among numbers{advice}"
+            raise self.error(cells.index(texts[0]), column, message)
         units = {unit: cell for cell in reversed(filled) if (unit := numerals.currency(cell))}
         if len(units) > 1:
             row = max(map(cells.index, units.values()))
             raise self.error(row, column, f"the currencies {' and '.join(units)} are mixed")
-        reading = readings[self._decimal_mark(column, cells, readings)]
+        mark = self.decimal_mark(column) or "."
+        reading = {cell: numerals.plain(cell, mark) for cell in filled}
+        reading |= {cell: cell if exact else numerals.rounded(cell) for cell in fractions}
         return [reading.get(cell) or "" for cell in cells]
 
-    def _decimal_mark(
-        self, column: Column, cells: list[str], readings: dict[str, dict[str, str | None]]
-    ) -> str:
+    def decimal_mark(self, column: Column) -> str | None:
+        """The mark by which `numbers` reads the column. None if no cell has either."""
+        if not any(mark in block for block in column.blocks for mark in ".,"):
+            return None
+        if plain := self._plain_mark(column):
+            return plain
+        cells = column.cells()
+        marked = [cell for cell in dict.fromkeys(cells) if "." in cell or "," in cell]
+        marked = list(filter(numerals.is_numeral, marked))
         misfits = {
-            mark: next((cell for cell, number in readings[mark].items() if number is None), None)
+            mark: next((cell for cell in marked if not numerals.plain(cell, mark)), None)
             for mark in self.decimal or ".,"
         }
         fitting = [mark for mark, misfit in misfits.items() if misfit is None]
         if not fitting:
             row = max(cells.index(misfit) for misfit in misfits.values() if misfit)
-            other = "--decimal says" if self.decimal else "the cells above it"
-            raise self.error(
-                row, column, f"{quoted(cells[row])} has another decimal mark than {other}"
-            )
-        if len(fitting) == 1 or readings["."] == readings[","]:
-            return fitting[0]
-        shown = {
-            mark
-            for mark in ".,"
-            for other in self.columns
-            for block in other.blocks[:1]
-            if numerals.all_plain(block, mark) and numerals.shows_decimal(block, mark)
-        }
+            other = f"{option('decimal')} says" if self.decimal else "the cells above it"
+            message = f"{quoted(cells[row])} has another decimal mark than {other}"
+            raise self.error(row, column, message)
+        if len(fitting) == 1 or not marked:
+            return fitting[0] if marked else None
+        tops = [block for other in self.columns for block in other.blocks[:1]]
+        shown = [mark for mark in ".," if any(numerals.shows_decimal([top], mark) for top in tops)]
         if len(shown) == 1:
-            return shown.pop()
-        cell = next(cell for cell, number in readings["."].items() if number != readings[","][cell])
-        if self.usual_decimal and self.usual_decimal in cell:
+            return shown[0]
+        if self.usual_decimal and self.usual_decimal in marked[0]:
             return self.usual_decimal
-        raise self.error(
-            cells.index(cell),
-            column,
-            f"{quoted(cell)} could be {readings['.'][cell]} or {readings[','][cell]}; "
-            "say which with --decimal point or --decimal comma",
-        )
+        either = " or ".join(numerals.plain(marked[0], mark) or "" for mark in ".,")
+        say = " or ".join(option("decimal", mark) for mark in ("point", "comma"))
+        message = f"{quoted(marked[0])} could be {either}; say which with {say}"
+        raise self.error(cells.index(marked[0]), column, message)
+
+    def _plain_mark(self, column: Column) -> str | None:
+        """For a column of bare numbers that leave no doubt, which is read far more quickly."""
+        for mark in self.decimal or ".,":
+            if self.decimal or not any(mark in block for block in column.blocks):
+                if numerals.all_plain(column.blocks, mark):
+                    return mark
+            elif numerals.shows_decimal(column.blocks, mark):
+                return mark
+        return None
 
 
 def named(columns: Sequence[Column]) -> str:

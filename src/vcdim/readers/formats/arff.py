@@ -51,6 +51,7 @@ def read(file: File, reading: Reading) -> "Table":
         raise file.error(line, f"broken ARFF ({cause}): {shown}") from None
     for column, is_number in zip(table.columns, numeric, strict=True):
         column.is_categorical = not is_number
+        column.declared = frozenset(() if is_number else column.cells())
         if is_number and table.numbers(column) is None:
             raise InputError(f"{file.name}: {quoted(column.name)} is numeric, but holds text")
     return table
