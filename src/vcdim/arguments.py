@@ -5,12 +5,14 @@ import operator
 import re
 from collections.abc import Collection, Iterable
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from vcdim.errors import InputError, quoted, unknown
+from vcdim.lazy import lazy_imports
 
-if TYPE_CHECKING:
+with lazy_imports():
     from fractions import Fraction
+
 
 MOST_DIGITS = 4000  # Python refuses to convert much longer integers to and from text
 MOST_BITS = 13_200
@@ -97,8 +99,6 @@ def probability(value: Any, what: str, zero: bool = False) -> "Fraction":
     >>> {str(probability(value, "delta")) for value in (0.05, "5%", "5e-2", "1/20", "0,05")}
     {'1/20'}
     """
-    from fractions import Fraction
-
     too_long = InputError(f"{what} is past the limit of about {MOST_DIGITS:,} digits")
     number = value
     if not isinstance(value, Fraction):
@@ -122,8 +122,6 @@ def probability(value: Any, what: str, zero: bool = False) -> "Fraction":
 
 def exact_text(number: "Fraction | int") -> str:
     """Text that reads back as the same number: a short decimal if there is one."""
-    from fractions import Fraction
-
     if number.denominator > 1 and Fraction(repr(float(number))) == number:
         return repr(float(number))
     return str(number)

@@ -3,6 +3,11 @@
 from collections.abc import Iterable
 from contextvars import ContextVar
 
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from difflib import get_close_matches
+
 on_command_line = ContextVar("on_command_line", default=False)
 
 
@@ -48,8 +53,6 @@ def option(keyword: str, value: object = None) -> str:
 
 def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
     """The error for a name that is not among the choices."""
-    from difflib import get_close_matches
-
     names = list(choices)
     near = get_close_matches(str(given), names, n=1)
     hint = f" (did you mean {near[0]}?)" if near else ""

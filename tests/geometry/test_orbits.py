@@ -138,7 +138,7 @@ def test_the_polynomial_is_shown_only_on_request_and_only_if_exact():
     stopped = count_labelings("halfspaces:5", cube(5), polynomial=True, time_limit=0)
     assert stopped.characteristic_polynomial is None
     assert "needs an exact count" in stopped.notes[-1]
-    with pytest.raises(vcdim.InputError, match="--polynomial does not apply to stumps:2"):
+    with pytest.raises(vcdim.InputError, match="polynomial= does not apply to stumps:2"):
         count_labelings("stumps:2", SQUARE, polynomial=True)
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
+from typing import Any, TypeVar, Unpack, overload
 
 from vcdim import plugins
 from vcdim.api.figures import with_figure
@@ -12,6 +12,7 @@ from vcdim.arguments import choice, whole_number, whole_numbers
 from vcdim.errors import InputError, NotALabel
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
+from vcdim.lazy import lazy_imports
 from vcdim.measures import dimensions
 from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.capacity import Dimension, Growth
@@ -19,9 +20,11 @@ from vcdim.search.reporter import Progress
 from vcdim.search.runner import Runner
 from vcdim.search.settings import Settings
 
-if TYPE_CHECKING:
+with lazy_imports():
+    from vcdim.measures.growth import measure, measure_each
+    from vcdim.results import listing
     from vcdim.results.growth_table import GrowthTable
-    from vcdim.results.listing import Listing
+
 
 MOST_ROWS = 1000  # of a table of the growth function
 
@@ -134,8 +137,6 @@ def growth(  # type: ignore[misc]
     >>> [row.value for row in growth("intervals", range(1, 6))]
     [2, 4, 7, 11, 16]
     """
-    from vcdim.measures.growth import measure
-
     settings = Settings.checked(
         time_limit=time_limit,
         threads=threads,
@@ -160,9 +161,6 @@ def growth(  # type: ignore[misc]
 
 
 def _growth_table(family: HypothesisClass, sizes: list[int], runner: Runner) -> "GrowthTable":
-    from vcdim.measures.growth import measure_each
-    from vcdim.results.growth_table import GrowthTable
-
     rows = tuple(with_figure(row, family) for row in measure_each(family, sizes, runner))
     return GrowthTable(
         rows=rows,
@@ -205,12 +203,13 @@ def finite_class(
     return registry.resolve(source, points, ReadOptions.checked(reading))
 
 
-def classes() -> "tuple[Listing, ...]":
+def classes() -> "tuple[listing.Listing, ...]":
     """The ways to name a class, each with `name`, `example` and `meaning`."""
-    from vcdim.results.listing import FILES, Listing
-
     named = registry.named_classes().items()
-    return (*(Listing(keyword, one.example, one.meaning) for keyword, one in named), *FILES)
+    return (
+        *(listing.Listing(keyword, one.example, one.meaning) for keyword, one in named),
+        *listing.FILES,
+    )
 
 
 def _with_warning(result: R, runner: Runner) -> R:

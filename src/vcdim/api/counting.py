@@ -9,12 +9,17 @@ from vcdim.errors import InputError, option
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
 from vcdim.families.sample import Sample
+from vcdim.lazy import lazy_imports
 from vcdim.measures import labelings
 from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.count import Count
 from vcdim.search.reporter import Progress
 from vcdim.search.runner import Runner
 from vcdim.search.settings import Settings
+
+with lazy_imports():
+    from vcdim.figures import check_plot_path
+    from vcdim.plots.labelings import draw_labelings, require_drawable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -57,8 +62,6 @@ def count_labelings(
     '+-+'
     """
     if plot is not None:
-        from vcdim.figures import check_plot_path
-
         check_plot_path(plot)
     settings = Settings.checked(time_limit=time_limit, threads=threads, symmetry=symmetry)
     runner = Runner(settings, progress)
@@ -73,8 +76,6 @@ def count_labelings(
         raise InputError(f"{option(min(unfit))} does not apply to {family.name}")
     sample = family.read_points(points, for_points)
     if plot is not None:
-        from vcdim.plots.labelings import require_drawable
-
         require_drawable(family, sample)
     result = labelings.measure(family, sample, runner, missing, list, given)
     result._drawn_by(partial(_figure, family, sample))
@@ -101,6 +102,4 @@ def counting_class(
 
 
 def _figure(family: HypothesisClass, sample: Sample, result: Count) -> "Figure":
-    from vcdim.plots.labelings import draw_labelings
-
     return draw_labelings(family, sample)

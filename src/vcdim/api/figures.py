@@ -4,7 +4,16 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from vcdim.families.base import FiniteClass, HypothesisClass
+from vcdim.lazy import lazy_imports
 from vcdim.results.capacity import Dimension, Growth
+
+with lazy_imports():
+    from vcdim.api.capacity import vc_dimension
+    from vcdim.bounds.sized import SizeAndDimension
+    from vcdim.families.geometric import GeometricClass
+    from vcdim.plots import assessment
+    from vcdim.plots.growth import draw_growth
+    from vcdim.plots.labelings import draw_shattered
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,27 +37,17 @@ def with_figure(result: R, family: HypothesisClass) -> R:
 
 
 def errors_and_guarantees(result: "Evaluation") -> "Figure":
-    from vcdim.plots import assessment
-
     return assessment.errors_and_guarantees(result)
 
 
 def _of_size(
     size: int, points: int, result: "Dimension | Growth | GrowthTable", dimension: int | None = None
 ) -> "Figure":
-    from vcdim.bounds.sized import SizeAndDimension
-    from vcdim.plots.growth import draw_growth
-
     dimension = result.upper if isinstance(result, Dimension) else dimension
     return draw_growth(SizeAndDimension("", max(size, 1), max(dimension or 0, 0)), result, points)
 
 
 def _of_class(family: HypothesisClass, result: "Dimension | Growth | GrowthTable") -> "Figure":
-    from vcdim.api.capacity import vc_dimension
-    from vcdim.families.geometric import GeometricClass
-    from vcdim.plots.growth import draw_growth
-    from vcdim.plots.labelings import draw_shattered
-
     if isinstance(family, FiniteClass):
         # The size alone would let the curve follow 2^m past the dimension.
         dimension = vc_dimension(family, time_limit=_SECONDS_FOR_DIMENSION).upper

@@ -22,9 +22,17 @@ from vcdim.errors import InputError, quoted, unknown
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
 from vcdim.families.spec import MOST
+from vcdim.lazy import lazy_imports
 from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.capacity import Dimension
 from vcdim.results.guarantees import RiskBound, SampleSize
+
+with lazy_imports():
+    from vcdim.api.capacity import vc_dimension
+    from vcdim.families.custom import from_function
+    from vcdim.figures import check_plot_path
+    from vcdim.plots.guarantees import draw_bound, draw_sample_size
+    from vcdim.search.settings import Settings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -170,8 +178,6 @@ def growth_class(
     >>> sample_size(intervals, 0.1, 0.05).samples == sample_size("vc:2", 0.1, 0.05).samples
     True
     """
-    from vcdim.families.custom import from_function
-
     if not callable(function):
         raise InputError(f"a growth function must be callable, not {quoted(function)}")
     return from_function(function, whole_number(labels, "the number of labels", 2, MOST), name, log)
@@ -195,8 +201,6 @@ def _inequality(name: str | None, as_published: bool) -> Inequality | None:
 
 def _drawable(result: R, subject: Subject | None, plot: Path | None) -> R:
     def draw(result: SampleSize | RiskBound) -> "Figure":
-        from vcdim.plots.guarantees import draw_bound, draw_sample_size
-
         if isinstance(result, SampleSize):
             return draw_sample_size(subject, result)
         return draw_bound(subject, result)
@@ -209,8 +213,6 @@ def _drawable(result: R, subject: Subject | None, plot: Path | None) -> R:
 
 def _check_plot(path: Path | None) -> None:
     if path is not None:
-        from vcdim.figures import check_plot_path
-
         check_plot_path(path)
 
 
@@ -242,9 +244,6 @@ def _search(
     ]
     if time_limit is None and not chosen:
         return None, ()  # and the native core stays unloaded
-    from vcdim.api.capacity import vc_dimension
-    from vcdim.search.settings import Settings
-
     # Bad settings are refused even where they go unused.
     Settings.checked(
         time_limit=time_limit, threads=options.get("threads"), seed=options.get("seed", 0)

@@ -5,7 +5,11 @@ from typing import TYPE_CHECKING
 from vcdim.arguments import choice, whole_number
 from vcdim.errors import InputError
 from vcdim.hadamard_matrices.constructions import Construction, constructions
+from vcdim.lazy import lazy_imports
 from vcdim.results.hadamard import Hadamard
+
+with lazy_imports():
+    from vcdim.plots.hadamard import draw_matrix
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -68,6 +72,4 @@ def _built(construction: Construction, names: list[str]) -> Hadamard:
 
 
 def _draw(result: Hadamard) -> "Figure":
-    from vcdim.plots.hadamard import draw_matrix
-
     return draw_matrix(result)

@@ -8,10 +8,16 @@ from vcdim.arguments import whole_number
 from vcdim.errors import InputError, NotALabel
 from vcdim.families import registry
 from vcdim.families.base import FiniteClass
+from vcdim.lazy import lazy_imports
 from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.search.reporter import Progress
 from vcdim.search.runner import Runner
 from vcdim.search.settings import Settings
+
+with lazy_imports():
+    from vcdim.measures.profile import measure as measure_profile
+    from vcdim.measures.rademacher import measure as measure_rademacher
+    from vcdim.measures.shattered import measure as measure_shattered
 
 if TYPE_CHECKING:
     from vcdim.results.profile import Profile
@@ -41,15 +47,13 @@ def shattered_sets(
     >>> result.size, result.value, sorted(result.orbit_sizes)
     (3, 182, [26, 78, 78])
     """
-    from vcdim.measures.shattered import measure
-
     settings = Settings.checked(time_limit=time_limit, threads=threads, symmetry=symmetry)
     runner = Runner(settings, progress)
     size = None if size is None else whole_number(size, "the size")
     family = registry.resolve(hypothesis_class, points, ReadOptions.checked(reading))
     if not isinstance(family, FiniteClass):
         raise InputError(f"shattered sets are counted for a finite class, not for {family.name}")
-    return measure(family, size, runner, list, orbits)
+    return measure_shattered(family, size, runner, list, orbits)
 
 
 def rademacher(
@@ -70,13 +74,13 @@ def rademacher(
     >>> rademacher("rays", [1, 2, 3, 4, 5, 6, 7]).fraction
     '27/56'
     """
-    from vcdim.measures.rademacher import measure
-
     runner = Runner(Settings.checked(time_limit=time_limit, threads=threads, seed=seed), progress)
     family, options = counting_class("rademacher", hypothesis_class, ReadOptions.checked(reading))
     if points is None and not isinstance(family, FiniteClass):
         raise InputError(f"{family.name} has no points of its own; give a file of them")
-    return measure(family, None if points is None else family.read_points(points, options), runner)
+    return measure_rademacher(
+        family, None if points is None else family.read_points(points, options), runner
+    )
 
 
 def profile(
@@ -99,8 +103,6 @@ def profile(
     >>> result.measures["littlestone"].value, result.ample
     (3, False)
     """
-    from vcdim.measures.profile import measure
-
     settings = Settings.checked(
         time_limit=time_limit, threads=threads, seed=seed, symmetry=symmetry
     )
@@ -111,4 +113,4 @@ def profile(
     except NotALabel as why:
         family = registry.resolve_labelled(hypothesis_class, points, options)
         family.notes += (f"the table was read as one of many labels, since {why}",)
-    return measure(family, runner)
+    return measure_profile(family, runner)

@@ -14,7 +14,11 @@ from vcdim.bounds.inequality import MOST_SAMPLE_DIGITS, TWO_SIDED, Capacity, Goa
 from vcdim.bounds.necessary import necessary
 from vcdim.bounds.sized import SizeAndDimension
 from vcdim.errors import InputError
+from vcdim.lazy import lazy_imports
 from vcdim.results.guarantees import PoweredSampleSize, RiskBound, SampleSize, Solution
+
+with lazy_imports():
+    from vcdim.bounds.power import Trial
 
 INDEPENDENT = "the samples are independent, and drawn like the points met later"
 FIXED = "the class was fixed before the samples were seen"
@@ -79,8 +83,6 @@ def sample_size(
 
 def powered_size(goal: Goal, delta: Fraction, power: Fraction) -> PoweredSampleSize:
     """The size from which a test set certifies the goal with probability `power`."""
-    from vcdim.bounds.power import Trial
-
     holdout = choosing.INEQUALITIES["holdout"]
     _check_goal(holdout, goal)
     trial = Trial(goal, delta)

@@ -2,7 +2,7 @@
 
 import os
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from vcdim.arguments import MOST_BITS
 from vcdim.checking.claims import Given
@@ -11,9 +11,12 @@ from vcdim.errors import InputError, quoted
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
 from vcdim.families.explicit import ExplicitClass
+from vcdim.lazy import lazy_imports
 
-if TYPE_CHECKING:
+with lazy_imports():
+    from vcdim.bounds.balls import Ball, ball
     from vcdim.families.custom import GrowthClass
+
 
 C = TypeVar("C", bound=HypothesisClass)
 
@@ -54,9 +57,6 @@ def given_table(saved: Saved, given: Given) -> ExplicitClass:
 
 def recorded_function(saved: Saved) -> "GrowthClass":
     """A user's growth function, known only at the points that the result used."""
-    from vcdim.bounds.balls import Ball, ball
-    from vcdim.families.custom import GrowthClass
-
     if not saved.has("recorded"):
         raise InputError(f"{saved.name} holds no value of its user's growth function to recheck")
     recorded, values = saved.part("recorded"), {}
@@ -66,7 +66,7 @@ def recorded_function(saved: Saved) -> "GrowthClass":
             raise InputError(f"{row.name}: 'places' is past the limit")
         values[row.integer("points")] = Fraction(row.integer("numerator"), 1 << places)
 
-    def log_bound(points: int) -> Ball:
+    def log_bound(points: int) -> "Ball":
         if points not in values:
             raise Refuted(f"the growth function is not recorded at {quoted(points)} points")
         return ball(values[points])

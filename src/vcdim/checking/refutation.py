@@ -8,6 +8,13 @@ from vcdim.checking.claims import Given
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import InputError, quoted
 from vcdim.families.base import FiniteClass
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.checking import plain_ising
+    from vcdim.checking.plain_search import find_shattered
+    from vcdim.checking.plain_table import TableTree
+    from vcdim.families.named.ising import IsingPerceptron
 
 if TYPE_CHECKING:
     from vcdim.checking.plain_search import Tree
@@ -37,8 +44,6 @@ def check_refutation(saved: Saved, given: Given) -> tuple[str, dict[str, int]]:
     figures = {"units": len(units), "nodes": nodes, "rechecked_units": 0, "rechecked_nodes": 0}
     if not given.recheck:
         return f"{covered} None was searched again; --recheck K does that.", figures
-
-    from vcdim.checking.plain_search import find_shattered
 
     tree = _tree(saved, given, size)
     # Drawn afresh by default, so that the author of a result cannot know which units are seen.
@@ -81,16 +86,12 @@ def _require_cover(units: list[tuple[Path, Path, int]]) -> None:
 
 
 def _tree(saved: Saved, given: Given, size: int) -> "Tree":
-    from vcdim.checking.plain_ising import MOST_INPUTS, IsingTree
-    from vcdim.checking.plain_table import TableTree
-    from vcdim.families.named.ising import IsingPerceptron
-
     kind = saved.get("class_kind", str)
     if kind == "ising":
         perceptron = classes.built_in(saved, IsingPerceptron)
-        if perceptron.inputs > MOST_INPUTS or not 4 <= size <= MOST_INPUTS:
+        if perceptron.inputs > plain_ising.MOST_INPUTS or not 4 <= size <= plain_ising.MOST_INPUTS:
             raise Refuted("no search of this class or size has units")
-        return IsingTree(perceptron.weights, size, threshold=perceptron.inputs % 2 == 0)
+        return plain_ising.IsingTree(perceptron.weights, size, threshold=perceptron.inputs % 2 == 0)
     generators = _generators(saved.part("refutation"))
     if kind != "table":
         return TableTree(classes.built_in(saved, FiniteClass).table(), size, generators)

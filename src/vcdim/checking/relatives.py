@@ -11,7 +11,12 @@ from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.whole_table import WholeTable, whole_table
 from vcdim.errors import quoted
 from vcdim.families.inequalities import AT_MOST
+from vcdim.lazy import lazy_imports
 from vcdim.results.capacity import measure_name
+
+with lazy_imports():
+    from vcdim.checking.theorem import apply_again
+    from vcdim.families.relatives import known_relative
 
 
 class Shown(NamedTuple):
@@ -65,9 +70,6 @@ def is_by_theorem(saved: Saved) -> bool:
 
 
 def check_theorem(saved: Saved, given: Given) -> Proof:
-    from vcdim.checking.theorem import apply_again
-    from vcdim.families.relatives import known_relative
-
     kind = saved.get("kind", str)
     if saved.get("class_kind", str) == "theorem":
         what = f"the {measure_name(kind).lower()}"

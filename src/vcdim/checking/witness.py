@@ -10,6 +10,12 @@ from vcdim.checking.claims import Given, refuse_file
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import quoted
 from vcdim.families.base import FiniteClass
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.checking import ising
+    from vcdim.checking.rows import recount_rows
+    from vcdim.families.named.ising import IsingPerceptron
 
 _MOST_LABELS = 2**20
 _MOST_POINTS_FOR_EVERY_LABELING = 14
@@ -36,13 +42,8 @@ def recount(saved: Saved, given: Given, witness: list[str], needed: int, too_man
     """Counts as far as `needed`, and where that is affordable as far as `too_many`."""
     kind = saved.get("class_kind", str)
     if kind == "table":
-        from vcdim.checking.rows import recount_rows
-
         return recount_rows(saved, given, witness)
     if kind == "ising":
-        from vcdim.checking import ising
-        from vcdim.families.named.ising import IsingPerceptron
-
         perceptron = classes.built_in(saved, IsingPerceptron)
         refuse_file(saved, given)
         possible = too_many <= min(1 << len(witness), perceptron.size)

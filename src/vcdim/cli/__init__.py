@@ -11,6 +11,10 @@ import click
 
 from vcdim.cli.streams import prepare_streams
 from vcdim.errors import InputError, on_command_line, unknown
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.results.base import printable
 
 COMMANDS = (
     "dimension",
@@ -99,7 +103,5 @@ def _discard_output() -> None:
 
 
 def _fail(message: str, status: int) -> int:
-    from vcdim.results.base import printable
-
     click.echo(f"vcdim: {printable(' '.join(message.splitlines()))}", err=True)
     return status

@@ -6,6 +6,10 @@ import click
 
 from vcdim.cli.evaluation import Recorded, answer_and_report, evaluation_options
 from vcdim.cli.options import reading_options
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.assessment import assess
 
 
 @click.command("assess", cls=Recorded)
@@ -38,7 +42,6 @@ from vcdim.cli.options import reading_options
 @click.option("--categorical", metavar="A,B,...", help="Columns to read as categories.")
 def command(file: str, model: str, html: str | None, as_json: bool, **arguments: Any) -> int:
     """Fit a model to the table in FILE, and bound its error on new rows."""
-    from vcdim.api.assessment import assess
 
     def question() -> Any:
         with redirect_stdout(sys.stderr):  # a verbose model prints

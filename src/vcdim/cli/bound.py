@@ -4,6 +4,10 @@ import click
 
 from vcdim.cli.guarantee_options import guarantee_options
 from vcdim.cli.output import progress_line, show
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.guarantees import risk_bound
 
 
 @click.command("bound")
@@ -18,8 +22,6 @@ def command(as_json: bool, **arguments: Any) -> int:
 
     Choose --bound before you see the errors: the least of several bounds is no guarantee.
     """
-    from vcdim.api.guarantees import risk_bound
-
     with progress_line() as progress:
         result = risk_bound(**arguments, progress=progress)
     return show(result, as_json)

@@ -5,6 +5,10 @@ import click
 
 from vcdim.cli.evaluation import Recorded, answer_and_report, evaluation_options
 from vcdim.cli.options import reading_options
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.certification import certify
 
 
 @click.command("certify", cls=Recorded)
@@ -27,7 +31,5 @@ def command(
 
     The rows must be new to the model. Several models share δ, so the best may be picked.
     """
-    from vcdim.api.certification import certify
-
     question = partial(certify, predictions=",".join(predictions), table=file, **arguments)
     return answer_and_report(question, file, html, as_json)

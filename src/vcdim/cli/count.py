@@ -5,6 +5,10 @@ import click
 from vcdim.cli.options import class_options, json_option, limit_options, symmetry_option
 from vcdim.cli.output import progress_line, show
 from vcdim.cli.plotting import plot_option
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.counting import count_labelings
 
 
 @click.command("count")
@@ -24,8 +28,6 @@ def command(as_json: bool, **arguments: Any) -> int:
     For a class of shapes, FILE is a table (CSV, TSV or xlsx) with a point in each row. For a class
     on bits or signs it lists patterns, and for any other finite class, the names of points.
     """
-    from vcdim.api.counting import count_labelings
-
     with progress_line() as progress:
         result = count_labelings(**arguments, progress=progress)
     return show(result, as_json)

@@ -7,6 +7,10 @@ from vcdim.cli.options import class_options, json_option, search_options, symmet
 from vcdim.cli.output import show
 from vcdim.cli.plotting import answer_and_draw, plot_option
 from vcdim.errors import InputError
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.capacity import vc_dimension
 
 
 @click.command("dimension")
@@ -29,8 +33,6 @@ def command(plot: str | None, as_json: bool, estimate_size: str | None, **argume
 
     CLASS is a name such as ising:13, or a file; `vcdim classes` lists the choices.
     """
-    from vcdim.api.capacity import vc_dimension
-
     if estimate_size is not None:
         arguments["estimate"] = estimate_size
     if plot is not None and arguments["kind"].strip().lower() != "vc":

@@ -8,6 +8,10 @@ import click
 
 from vcdim.cli.options import json_option
 from vcdim.cli.output import show
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.assessment.report import check_report_path, write_report
 
 if TYPE_CHECKING:
     from vcdim.results.evaluation import Evaluation
@@ -42,8 +46,6 @@ def answer_and_report(
     question: "Callable[[], Evaluation]", file: str, html: str | None, as_json: bool
 ) -> int:
     """Prints the answer before writing the report, so that a full disk cannot lose it."""
-    from vcdim.assessment.report import check_report_path, write_report
-
     check_report_path(html, file)
     result = question()
     show(result, as_json)

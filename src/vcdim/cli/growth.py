@@ -7,6 +7,10 @@ from vcdim.cli.options import class_options, json_option, search_options, symmet
 from vcdim.cli.output import show, show_csv
 from vcdim.cli.plotting import answer_and_draw, plot_option
 from vcdim.errors import InputError
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.capacity import growth
 
 
 @click.command("growth")
@@ -19,8 +23,6 @@ from vcdim.errors import InputError
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each number of points.")
 def command(plot: str | None, as_json: bool, as_csv: bool, **arguments: Any) -> int:
     """The most labelings that a class gives to any M points."""
-    from vcdim.api.capacity import growth
-
     if as_csv and as_json:
         raise InputError("give --csv or --json, not both")
     if as_csv and ".." not in arguments["points"]:

@@ -7,17 +7,19 @@ import click
 
 from vcdim.cli.options import json_option, optional_class_options, search_options
 from vcdim.cli.plotting import plot_option
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.bounds import choosing
+    from vcdim.bounds.inequality import Needs
 
 
 class _BoundOption(click.Option):
     """Lists the inequalities only when help is asked for, since they are slow to import."""
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        from vcdim.bounds.choosing import INEQUALITIES
-        from vcdim.bounds.inequality import Needs
-
         groups: dict[str, list[str]] = {}
-        for name, one in INEQUALITIES.items():
+        for name, one in choosing.INEQUALITIES.items():
             use = "a test set" if one.needs is Needs.NOTHING else one.question
             groups.setdefault(use, []).append(name)
         self.help = " ".join(f"For {use}: {', '.join(names)}." for use, names in groups.items())

@@ -2,6 +2,10 @@ import click
 
 from vcdim.cli.options import json_option
 from vcdim.cli.output import show
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.hadamard import hadamard
 
 
 # Unknown options pass, so that a negative order gets a message about orders.
@@ -12,8 +16,6 @@ from vcdim.cli.output import show
 @json_option
 def command(order: int, construction: str | None, plot: str | None, as_json: bool) -> int:
     """A Hadamard matrix of order M."""
-    from vcdim.api.hadamard import hadamard
-
     result = hadamard(order, construction)
     if plot is not None:
         result.plot(plot)

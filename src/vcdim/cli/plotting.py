@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from vcdim.cli.output import progress_line
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.figures import check_plot_path
 
 if TYPE_CHECKING:
     from vcdim.results.drawable import Drawable
@@ -21,8 +25,6 @@ def answer_and_draw(
 ) -> int:
     """Prints the answer before drawing it, so that a full disk cannot lose a long search."""
     if plot is not None:
-        from vcdim.figures import check_plot_path
-
         check_plot_path(plot)
     with progress_line() as progress:
         result = question(**arguments, progress=progress)

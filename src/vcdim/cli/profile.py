@@ -9,6 +9,10 @@ from vcdim.cli.options import (
     threads_option,
 )
 from vcdim.cli.output import progress_line, show
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.measures import profile
 
 
 @click.command("profile")
@@ -25,8 +29,6 @@ from vcdim.cli.output import progress_line, show
 @json_option
 def command(as_json: bool, **arguments: Any) -> int:
     """All the measures of a class, and whether it is maximum or ample."""
-    from vcdim.api.measures import profile
-
     with progress_line() as progress:
         result = profile(**arguments, progress=progress)
     return show(result, as_json)

@@ -9,6 +9,10 @@ from vcdim.cli.options import (
     seed_option,
 )
 from vcdim.cli.output import progress_line, show
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.measures import rademacher
 
 
 @click.command("rademacher")
@@ -22,8 +26,6 @@ def command(as_json: bool, **arguments: Any) -> int:
 
     It is on the points in FILE, as `count` reads them, or on all those of a finite class.
     """
-    from vcdim.api.measures import rademacher
-
     with progress_line() as progress:
         result = rademacher(**arguments, progress=progress)
     return show(result, as_json)

@@ -2,6 +2,11 @@ import click
 
 from vcdim.cli.options import json_option
 from vcdim.cli.output import show
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.records import records
+    from vcdim.reproduce.mertens.figure import draw_dimensions
 
 
 @click.command("records")
@@ -9,11 +14,7 @@ from vcdim.cli.output import show
 @json_option
 def command(plot: str | None, as_json: bool) -> int:
     """The best stored bounds on the VC dimension of ising:N."""
-    from vcdim.api.records import records
-
     result = records()
     if plot is not None:
-        from vcdim.reproduce.mertens.figure import draw_dimensions
-
         draw_dimensions(result.records, (), plot)
     return show(result, as_json)

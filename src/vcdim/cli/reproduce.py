@@ -6,6 +6,12 @@ import click
 from vcdim.arguments import choice
 from vcdim.cli.options import json_option, limit_options
 from vcdim.cli.output import progress_line, show
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.figures import check_plot_path
+    from vcdim.search.runner import Runner
+    from vcdim.search.settings import Settings
 
 PAPERS = ("mertens", "de-mello")
 
@@ -17,10 +23,6 @@ PAPERS = ("mertens", "de-mello")
 @json_option
 def command(paper: str, plot: str | None, as_json: bool, **limits: Any) -> int:
     """Recompute a paper's numbers and draw its figures."""
-    from vcdim.figures import check_plot_path
-    from vcdim.search.runner import Runner
-    from vcdim.search.settings import Settings
-
     paper = choice(paper, "paper", PAPERS)
     plot = plot or f"{paper}.png"
     check_plot_path(plot)

@@ -4,6 +4,10 @@ import click
 
 from vcdim.cli.guarantee_options import guarantee_options
 from vcdim.cli.output import progress_line, show
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.guarantees import sample_size
 
 
 @click.command("sample-size")
@@ -24,8 +28,6 @@ def command(as_json: bool, **arguments: Any) -> int:
     By default it takes the two-sided inequality that needs the fewest. A finite class is known by
     its size; with --time-limit its dimension is searched for too.
     """
-    from vcdim.api.guarantees import sample_size
-
     with progress_line() as progress:
         result = sample_size(**arguments, progress=progress)
     return show(result, as_json)

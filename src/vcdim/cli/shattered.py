@@ -9,6 +9,10 @@ from vcdim.cli.options import (
     symmetry_option,
 )
 from vcdim.cli.output import progress_line, show
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.measures import shattered_sets
 
 
 @click.command("shattered")
@@ -21,8 +25,6 @@ from vcdim.cli.output import progress_line, show
 @json_option
 def command(as_json: bool, **arguments: Any) -> int:
     """How many sets of points a finite class shatters."""
-    from vcdim.api.measures import shattered_sets
-
     with progress_line() as progress:
         result = shattered_sets(**arguments, progress=progress)
     return show(result, as_json)

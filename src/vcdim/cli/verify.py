@@ -4,6 +4,10 @@ import click
 
 from vcdim.cli.options import json_option, reading_options
 from vcdim.cli.output import progress_line, show
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.api.verification import verify
 
 
 @click.command("verify")
@@ -18,8 +22,6 @@ def command(as_json: bool, **arguments: Any) -> int:
 
     With the FILE that the class was read from, the result's rows are compared with it.
     """
-    from vcdim.api.verification import verify
-
     with progress_line() as progress:
         verification = verify(**arguments, progress=progress)
     show(verification, as_json)

@@ -11,17 +11,23 @@ from vcdim.caching import cached_property
 from vcdim.errors import OutOfReach
 from vcdim.families.sample import Obstacle, Sample, counts_of_prefixes, obstacle_in_prefixes
 from vcdim.families.spec import Spec
+from vcdim.lazy import lazy_imports
 from vcdim.readers.options import ReadOptions
+
+with lazy_imports():
+    from vcdim.bounds.sized import SizeAndDimension
+    from vcdim.combinatorics import sauer_sum
+    from vcdim.readers.incidence import Incidence, Named
+    from vcdim.readers.points import points_by_names
+    from vcdim.results.count import Count
+    from vcdim.search.table_kernel import TableKernel
 
 if TYPE_CHECKING:
     from vcdim.bounds.answers import Bounded, Subject
-    from vcdim.readers.incidence import Incidence
     from vcdim.results.capacity import Dimension, Growth
-    from vcdim.results.count import Count
     from vcdim.search.kernel import Kernel
     from vcdim.search.proven import ProvenBounds
     from vcdim.search.runner import Runner
-    from vcdim.search.table_kernel import TableKernel
 
 MOST_ENUMERATED = 2**24  # labels worked out one by one, which take some seconds
 MOST_TABULATED = 2**26  # labels of a class that works out whole rows at once
@@ -167,8 +173,6 @@ class FiniteClass(HypothesisClass):
 
     @cached_property
     def table_kernel(self) -> "TableKernel":
-        from vcdim.search.table_kernel import TableKernel
-
         return TableKernel(self)
 
     @property
@@ -235,8 +239,6 @@ class FiniteClass(HypothesisClass):
 
     def table(self, check: Callable[[], None] = lambda: None) -> "Incidence":
         """Worked out anew, with frequent calls to `check`."""
-        from vcdim.readers.incidence import Incidence, Named
-
         self.require_table()
         points, members = range(self.point_count), list[int]()
         table = Incidence(
@@ -249,8 +251,6 @@ class FiniteClass(HypothesisClass):
         return table
 
     def capacity(self, find_dimension: "Callable[[], Dimension] | None" = None) -> "Bounded":
-        from vcdim.bounds.sized import SizeAndDimension
-
         size, fields = max(self.size, 1), self.report()
         if find_dimension is None:
             shattered = len(self.construction.points)
@@ -260,13 +260,9 @@ class FiniteClass(HypothesisClass):
         return SizeAndDimension(self.name, size, max(found.upper or 0, 0), found.lower, **fields)
 
     def read_points(self, source: object, options: ReadOptions) -> Sample:
-        from vcdim.readers.points import points_by_names
-
         return self._sample(points_by_names(source, self.point_named, self.name, options))
 
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "Count":
-        from vcdim.results.count import Count
-
         labelings, ending = self._count(list(dict.fromkeys(sample.points)), runner)
         return Count(
             method="enumeration",
@@ -293,8 +289,6 @@ class FiniteClass(HypothesisClass):
         return Sample(points, {"evidence": {**self.origin(), "names": names}, **fields})
 
     def _count(self, points: list[int], runner: "Runner") -> "tuple[ProvenBounds, dict[str, Any]]":
-        from vcdim.combinatorics import sauer_sum
-
         def count(some: Sequence[int], budget: Budget) -> int:
             return len(self.labelings(some, budget))
 

@@ -19,9 +19,13 @@ from vcdim.families.geometric import GeometricClass
 from vcdim.families.line import LineClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.theorem import MOST_SHOWN, TheoremClass
+from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point
 from vcdim.shapes.convex import on_a_circle
 from vcdim.shapes.sweeps import Runs
+
+with lazy_imports():
+    from vcdim.shapes.regions import joined, outside
 
 if TYPE_CHECKING:
     from vcdim.shapes.regions import Region, Regions, View
@@ -163,8 +167,6 @@ class _Complement(_Combined):
         return found and {at: not label for at, label in found.items()}
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
-        from vcdim.shapes.regions import outside
-
         inner, everything = self.first.regions(view, budget), (1 << len(view.points)) - 1
         return lambda labeling: outside(inner(labeling ^ everything))
 
@@ -237,8 +239,6 @@ class _Union(_Combined):
         return found
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
-        from vcdim.shapes.regions import joined
-
         listed = [sorted(one.labelings(view.points, budget)) for one in self.parts]
         first, second = (one.regions(view, budget) for one in self.parts)
 

@@ -7,7 +7,11 @@ from vcdim.bits import transposed
 from vcdim.errors import InputError, quoted
 from vcdim.families.base import MOST_TABULATED, FiniteClass
 from vcdim.families.sample import Sample
+from vcdim.lazy import lazy_imports
 from vcdim.readers.options import ReadOptions
+
+with lazy_imports():
+    from vcdim.readers.patterns import read_patterns
 
 MOST_INPUTS = 1000  # a witness has about n² entries
 
@@ -38,8 +42,6 @@ class CubeClass(FiniteClass):
         return int(name.translate(str.maketrans(self._letters, "01")), 2)
 
     def read_points(self, source: object, options: ReadOptions) -> Sample:
-        from vcdim.readers.patterns import read_patterns
-
         given = read_patterns(source, self.inputs, options, self.name)
         points = [int(text.translate(str.maketrans("-+", "01")), 2) for text in given.signs]
         sample = self._sample(points, notes=tuple(given.notes), read=given.read)

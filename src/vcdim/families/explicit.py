@@ -11,13 +11,16 @@ from vcdim.budget import Budget
 from vcdim.caching import cached_property
 from vcdim.errors import OutOfReach
 from vcdim.families.base import FiniteClass, HypothesisClass
+from vcdim.lazy import lazy_imports
 from vcdim.readers.incidence import Incidence, Numbered
 from vcdim.results.rows import EmbeddedRows
+
+with lazy_imports():
+    from vcdim.search.proven import ProvenBounds
 
 if TYPE_CHECKING:
     from vcdim.bounds.answers import Bounded
     from vcdim.results.capacity import Dimension
-    from vcdim.search.proven import ProvenBounds
     from vcdim.search.runner import Runner
 
 _MOST_SPELLED_OUT = 2**12  # rows that a result holds as a plain list
@@ -141,8 +144,6 @@ class ExplicitClass(FiniteClass):
         return list(embedded) if len(embedded) <= _MOST_SPELLED_OUT else embedded
 
     def _count(self, points: list[int], runner: "Runner") -> "tuple[ProvenBounds, dict[str, Any]]":
-        from vcdim.search.proven import ProvenBounds
-
         labelings = self.table_kernel.built().native.count_labelings(points)
         return ProvenBounds(labelings, labelings), {}
 

@@ -8,13 +8,19 @@ from vcdim.budget import Budget
 from vcdim.errors import InputError
 from vcdim.families.sample import Obstacle, Sample, counts_of_prefixes
 from vcdim.families.theorem import BEYOND, TheoremClass
+from vcdim.lazy import lazy_imports
 from vcdim.readers.options import ReadOptions
 from vcdim.shapes import Point
 
-if TYPE_CHECKING:
+with lazy_imports():
     from vcdim.geometry.chambers import Counted
-    from vcdim.readers.points import Points
+    from vcdim.readers.points import exact_points
+    from vcdim.readers.tables import read_table
     from vcdim.results.count import GeometricCount
+    from vcdim.shapes import regions
+
+if TYPE_CHECKING:
+    from vcdim.readers.points import Points
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
     from vcdim.shapes.sweeps import Runs
@@ -52,8 +58,6 @@ class GeometricClass(TheoremClass):
 
     def _count(self, points: list[Point], runner: "Runner") -> "Counted":
         """Bounds on the labelings of the points."""
-        from vcdim.geometry.chambers import Counted
-
         distinct = list(dict.fromkeys(points))
         most = self._growth_at_most(len(distinct)) or 1 << len(distinct)
         return Counted(counts_of_prefixes(self.count_plainly, distinct, most, runner))
@@ -72,8 +76,6 @@ class GeometricClass(TheoremClass):
 
     def regions(self, view: "View", budget: Budget) -> "Regions":
         """For each labeling that occurs, a member that gives it."""
-        from vcdim.shapes import regions
-
         runs = self.runs
         return (
             (lambda labels: regions.runs(view, runs, labels))
@@ -93,9 +95,6 @@ class GeometricClass(TheoremClass):
         return points.true_to_scale() if self.needs_distances else points.rows
 
     def read_points(self, source: object, options: ReadOptions) -> Sample:
-        from vcdim.readers.points import exact_points
-        from vcdim.readers.tables import read_table
-
         table = read_table(source, options)
         points = exact_points(table, options.columns, self.features, self.name)
         rows = self.coordinates(points)
@@ -117,8 +116,6 @@ class GeometricClass(TheoremClass):
         return Sample(rows, fields, points.true_to_scale() if self.features <= 2 else None)
 
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "GeometricCount":
-        from vcdim.results.count import GeometricCount
-
         rows, notes = sample.points, list(sample.fields["notes"])
         counted, polynomial = self._count(rows, runner), None
         labelings, rank = counted.labelings, counted.rank

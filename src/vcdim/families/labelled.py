@@ -7,7 +7,11 @@ from vcdim.caching import cached_property
 from vcdim.errors import InputError, OutOfReach
 from vcdim.families.base import HypothesisClass
 from vcdim.families.explicit import ExplicitClass
+from vcdim.lazy import lazy_imports
 from vcdim.readers.label_tables import Label, LabelTable
+
+with lazy_imports():
+    from vcdim.readers.arrays import from_dense
 
 if TYPE_CHECKING:
     from vcdim.bounds.answers import Bounded
@@ -52,8 +56,6 @@ class LabelledClass(HypothesisClass):
     def by_thresholds(self) -> ExplicitClass:
         """The class that says whether a member reaches each of those."""
         import numpy as np
-
-        from vcdim.readers.arrays import from_dense
 
         if len(self.rows) * len(self.thresholds) > MOST_THRESHOLD_LABELS:
             raise OutOfReach(

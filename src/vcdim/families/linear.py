@@ -12,7 +12,15 @@ from vcdim.combinatorics import cover_count
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.theorem import BEYOND, MOST_SHOWN
+from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point
+
+with lazy_imports():
+    from vcdim.geometry.count import by_polynomials, through_origin
+    from vcdim.geometry.normals import monomials
+    from vcdim.shapes import regions
+    from vcdim.shapes.signs import dependency, sign_patterns
+    from vcdim.shapes.sweeps import by_runs
 
 if TYPE_CHECKING:
     from vcdim.geometry.chambers import Counted
@@ -65,29 +73,20 @@ class LinearClass(GeometricClass):
         return [tuple(map(factors.count, axes)) for factors in chosen]
 
     def _forms(self, points: Sequence[Point], budget: Budget) -> list[Point]:
-        from vcdim.geometry.normals import monomials
-
         budget.spend(10 * len(points) * self.terms)
         return [monomials(point, self.degree) if self.bias else point for point in points]
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
-        from vcdim.shapes.signs import sign_patterns
-        from vcdim.shapes.sweeps import by_runs
-
         if self.runs:
             return by_runs(points, self.runs, budget)
         return sign_patterns(self._forms(points, budget), budget)
 
     def _obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:
-        from vcdim.shapes.signs import dependency
-
         first = points[: self.terms + 1]
         budget.spend(len(first) ** 2 * self.terms)
         return dependency(self._forms(first, budget))
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
-        from vcdim.shapes import regions
-
         def lift(x: Any, y: Any) -> list[Any]:
             if not self.bias:
                 return [x - view.origin[0], y - view.origin[1]][: self.features]
@@ -98,8 +97,6 @@ class LinearClass(GeometricClass):
         return partial(regions.separating, view, lift)
 
     def _count(self, points: list[Point], runner: "Runner") -> "Counted":
-        from vcdim.geometry import count
-
         if self.bias:
-            return count.by_polynomials(points, self.degree, runner)
-        return count.through_origin(points, runner)
+            return by_polynomials(points, self.degree, runner)
+        return through_origin(points, runner)

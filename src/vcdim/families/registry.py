@@ -3,17 +3,24 @@
 import os
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from vcdim import plugins
 from vcdim.errors import InputError, quoted
 from vcdim.families import named
 from vcdim.families.base import HypothesisClass
 from vcdim.families.spec import Spec, keyword_of, split_operands
+from vcdim.lazy import lazy_imports
 from vcdim.readers.options import NO_OPTIONS, ReadOptions
 
-if TYPE_CHECKING:
+with lazy_imports():
+    from difflib import get_close_matches
+
+    from vcdim.families.custom import from_function
     from vcdim.families.explicit import ExplicitClass
+    from vcdim.families.labelled import LabelledClass
+    from vcdim.readers.classes import read_class
+    from vcdim.readers.label_tables import LabelTable, read_labels
+
 
 MOST_DEPTH = 20
 # The first release's classes, in its order. Other classes follow by name, and need no entry.
@@ -34,8 +41,6 @@ def resolve(
     if isinstance(source, str) and _is_meant_as_name(source, reading) and not _has_files(source):
         source = by_name(source)
     if callable(source):
-        from vcdim.families.custom import from_function
-
         source = from_function(source)
     if not isinstance(source, HypothesisClass):
         return by_content(source, points, options)
@@ -47,10 +52,6 @@ def resolve(
 
 def resolve_labelled(source: object, points: object, options: ReadOptions) -> HypothesisClass:
     """The same, but a table may hold any labels."""
-    from vcdim.families.explicit import ExplicitClass
-    from vcdim.families.labelled import LabelledClass
-    from vcdim.readers.label_tables import LabelTable, read_labels
-
     reading = points is not None or bool(options.stated())
     is_name = isinstance(source, str) and _is_meant_as_name(source, reading)
     if is_name or isinstance(source, HypothesisClass) or callable(source):
@@ -108,13 +109,10 @@ def _has_files(name: str, depth: int = 0) -> bool:
 
 def by_content(source: object, points: object, options: ReadOptions) -> "ExplicitClass":
     """The class in a file, in a Python object, or in a combinator of files."""
-    from vcdim.families.explicit import ExplicitClass
-    from vcdim.readers.classes import read_class
-
     if isinstance(source, str) and not os.path.exists(source) and _has_files(source):
         files: list[ExplicitClass] = []
 
-        def read(path: str) -> ExplicitClass:
+        def read(path: str) -> "ExplicitClass":
             files.append(by_content(path, points, options))
             return files[-1]
 
@@ -156,8 +154,6 @@ def _is_meant_as_name(text: str, reading: bool) -> bool:
 
 
 def _nearest(keyword: str) -> list[str]:
-    from difflib import get_close_matches
-
     return get_close_matches(keyword, plugins.names_in(named))
 
 

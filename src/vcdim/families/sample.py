@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vcdim.budget import Budget
 from vcdim.errors import OutOfReach
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.search.proven import ProvenBounds
 
 if TYPE_CHECKING:
     from vcdim.families.base import HypothesisClass
-    from vcdim.search.proven import ProvenBounds
     from vcdim.search.runner import Runner
 
 Obstacle = dict[int, bool]
@@ -38,8 +41,6 @@ def counts_of_prefixes(
     count: Callable[[Sequence[Any], Budget], int], points: list[Any], most: int, runner: "Runner"
 ) -> "ProvenBounds":
     """A further point loses no labeling and at most doubles them, so each count bounds the last."""
-    from vcdim.search.proven import ProvenBounds
-
     labelings = ProvenBounds(1, most)
     runner.reporter.watch(labelings)
     runner.reporter.doing = "counting"

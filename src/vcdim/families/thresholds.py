@@ -6,6 +6,12 @@ from functools import cache
 from vcdim.bits import as_signs, transposed
 from vcdim.budget import Budget
 from vcdim.families.base import Construction
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.ising.block_weights import as_block_sum
+    from vcdim.ising.blocks import best_sum, patterns_of
+    from vcdim.ising.staircase import staircase, staircase_weights
 
 _TOP_BIT = bytes(b"01"[byte >> 7] for byte in range(256))
 
@@ -43,9 +49,6 @@ def threshold_rows(
 
 def ising_construction(inputs: int) -> Construction:
     """Mertens' staircase or a sum of blocks, whichever is larger. The number of inputs is odd."""
-    from vcdim.ising.blocks import best_sum, patterns_of
-    from vcdim.ising.staircase import staircase, staircase_weights
-
     if inputs == 1:
         return Construction([1], lambda labeling: labeling)
     if inputs == 7:
@@ -56,8 +59,6 @@ def ising_construction(inputs: int) -> Construction:
 
     @cache
     def weights_by_labeling() -> Callable[[int], int]:
-        from vcdim.ising.block_weights import as_block_sum
-
         block_sum = as_block_sum(blocks, inputs)
         assert block_sum
         return block_sum.weights

@@ -15,9 +15,13 @@ from vcdim.combinatorics import cover_count
 from vcdim.geometry import normals
 from vcdim.geometry.normals import Vector
 from vcdim.geometry.point_group import group_for
+from vcdim.lazy import lazy_imports
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 from vcdim.symmetry.group import Group
+
+with lazy_imports():
+    from vcdim.geometry import orbits
 
 TOO_LONG = 1 << MOST_BITS  # bounds stop here, and an upper bound that does so is none
 HOPELESS = 10**16  # chambers; counting them would take a core about a year
@@ -108,8 +112,6 @@ def _by_orbits(
 ) -> list[int] | None:
     if not group.generators:
         return None
-    from vcdim.geometry import orbits
-
     size, rank = len(vectors), len(vectors[0])
     steps = orbits.steps(size, rank, group.order)
     if steps is not None and steps < bounds.upper:

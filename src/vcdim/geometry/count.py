@@ -4,8 +4,12 @@ from vcdim.combinatorics import binomial
 from vcdim.geometry import chambers, normals
 from vcdim.geometry.chambers import TOO_LONG, Counted, most_chambers
 from vcdim.geometry.normals import Vector
+from vcdim.lazy import lazy_imports
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
+
+with lazy_imports():
+    from vcdim.geometry import stumps
 
 MOST_LIFTED_WORDS = 5_000_000
 
@@ -47,8 +51,6 @@ def by_polynomials(points: list[Vector], degree: int, runner: Runner) -> Counted
 
 
 def by_stumps(points: list[Vector], runner: Runner) -> Counted:
-    from vcdim.geometry import stumps
-
     distinct = list(dict.fromkeys(points))
     columns = list(zip(*distinct, strict=True))
     cuts = [len(set(column)) - 1 for column in columns]

@@ -7,8 +7,12 @@ from functools import partial
 from vcdim import _core
 from vcdim.errors import InputError
 from vcdim.geometry.normals import Vector
+from vcdim.lazy import lazy_imports
 from vcdim.search.runner import Runner
 from vcdim.symmetry.group import Group
+
+with lazy_imports():
+    from vcdim.symmetry.given import read_permutations
 
 MOST_NORMALS = 1024  # the graph has an edge for each pair
 _FEW_NORMALS = 256
@@ -81,8 +85,6 @@ def _found(vectors: list[Vector], runner: Runner) -> tuple[list[Sequence[int]], 
 def _given(
     source: object, vectors: list[Vector], points: Sequence[Hashable], runner: Runner
 ) -> list[Sequence[int]]:
-    from vcdim.symmetry.given import read_permutations
-
     places = {point: place for place, point in enumerate(dict.fromkeys(points))}
     normal_of = [places[point] for point in points]
     generators: list[Sequence[int]] = []

@@ -6,9 +6,13 @@ from math import comb
 from vcdim import _core
 from vcdim.ising.attempts import Attempt, Finding, Goal
 from vcdim.ising.blocks import Block, best_sum, most_rows, patterns_of
+from vcdim.lazy import lazy_imports
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 from vcdim.search.units import find
+
+with lazy_imports():
+    from vcdim.ising.symmetric import climb_with_groups
 
 MOST_EXHAUSTED_COLUMNS = 15
 MOST_COLUMNS = 23
@@ -39,8 +43,6 @@ def exhaust(runner: Runner, inputs: int, dimension: ProvenBounds) -> None:
 
 def attempt_blocks(attempt: Attempt, job: _core.Job) -> Finding:
     """Takes turns among the wider blocks, with the screen on the Gram matrix and without it."""
-    from vcdim.ising.symmetric import climb_with_groups
-
     wanted = wanted_blocks(attempt.inputs, attempt.size)
     widths = [columns for columns in wanted if columns > MOST_EXHAUSTED_COLUMNS]
     if not widths:

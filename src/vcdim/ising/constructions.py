@@ -4,9 +4,13 @@ from functools import partial
 
 from vcdim import _core
 from vcdim.ising.patterns import padded
+from vcdim.lazy import lazy_imports
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 from vcdim.search.units import find
+
+with lazy_imports():
+    from vcdim.ising.lower import raise_lower, try_next_size
 
 # Choosing rows takes a table over all 2^N weights. Up to here that takes milliseconds.
 MOST_SYLVESTER_INPUTS = 15
@@ -37,8 +41,6 @@ def construct(runner: Runner, inputs: int, dimension: ProvenBounds) -> None:
         or runner.settings.estimating
     ):
         return
-    from vcdim.ising.lower import raise_lower, try_next_size
-
     try_next_size(runner, inputs, dimension, [("hadamard", min(inputs, 31))], range(1))
     if inputs <= _MOST_QUICK_SYMMETRIC_INPUTS:
         raise_lower(runner, inputs, dimension, [("symmetric", inputs)], patience=1)

@@ -12,9 +12,14 @@ from vcdim.errors import InputError
 from vcdim.ising import sweep as sweeps
 from vcdim.ising.staircase import places_in_staircase, staircase_weights
 from vcdim.ising.sweep import Sweep
+from vcdim.lazy import lazy_imports
 from vcdim.search import machine
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
+
+with lazy_imports():
+    from vcdim.ising.block_weights import as_block_sum
+    from vcdim.ising.listing import blocks_of_labelings
 
 if TYPE_CHECKING:
     from vcdim.ising.block_weights import BlockSum
@@ -80,8 +85,6 @@ class Enumeration:
         self.labelings.at_least(self.labelings.upper)
 
     def _by_listing(self) -> None:
-        from vcdim.ising.listing import blocks_of_labelings
-
         self.runner.reporter.doing = "listing labelings"
         self.least_frequency = 0  # there are more labelings than weight vectors
         everything, negation = (1 << len(self.patterns)) - 1, (1 << self.inputs) - 1
@@ -185,7 +188,5 @@ def _as_large_block_sum(patterns: list[int], inputs: int) -> "BlockSum | None":
     """A small one is counted like any set, which gives its minimum frequency too."""
     if inputs <= MOST_DIFFERENT_INPUTS and sweeps.weight_classes(patterns, inputs) <= 2**31:
         return None
-    from vcdim.ising.block_weights import as_block_sum
-
     found = as_block_sum(patterns, inputs)
     return found if found and found.pieces else None

@@ -10,11 +10,18 @@ from vcdim.ising import constructions, lower
 from vcdim.ising.blocks import best_sum, patterns_of
 from vcdim.ising.patterns import odd_inputs, without_threshold
 from vcdim.ising.staircase import staircase
+from vcdim.lazy import lazy_imports
 from vcdim.search.frontier import Traversal
 from vcdim.search.kernel import GrowthTraversal, Kernel
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 from vcdim.symmetry.group import Group
+
+with lazy_imports():
+    from vcdim.ising.block_search import exhaust
+    from vcdim.ising.growth import raise_labelings
+    from vcdim.ising.paper import branch_and_bound
+    from vcdim.ising.upper import is_below_inputs
 
 MOST_SEARCHED_INPUTS = 19
 MOST_GROWTH_INPUTS = 13
@@ -61,11 +68,8 @@ class IsingKernel(Kernel):
 
     def construct(self, runner: Runner, dimension: ProvenBounds) -> None:
         runner.reporter.doing = "trying constructions"
-        if self.inputs > MOST_SEARCHED_INPUTS:
-            from vcdim.ising.upper import is_below_inputs
-
-            if is_below_inputs(self.inputs, runner.check):
-                dimension.at_most(self.inputs - 1)
+        if self.inputs > MOST_SEARCHED_INPUTS and is_below_inputs(self.inputs, runner.check):
+            dimension.at_most(self.inputs - 1)
         constructions.construct(runner, self.inputs, dimension)
 
     def shattering(self, runner: Runner, size: int) -> Traversal:
@@ -82,8 +86,6 @@ class IsingKernel(Kernel):
     ) -> None:
         if self.inputs <= MOST_GROWTH_INPUTS:
             return super().guess_labelings(runner, points, labelings, dimension)
-        from vcdim.ising.growth import raise_labelings
-
         runner.reporter.doing = "trying constructions"
         constructions.offer_sylvester_rows(runner, self.inputs, dimension)
         return raise_labelings(runner, self.inputs, points, labelings, attempts=2)
@@ -99,20 +101,14 @@ class IsingKernel(Kernel):
             runner.reporter.reason = f"{runner.reporter.reason}; {_LONGER}"
 
     def raise_labelings(self, runner: Runner, points: int, labelings: ProvenBounds) -> None:
-        from vcdim.ising.growth import raise_labelings
-
         if runner.settings.has_time_limit and self.inputs > MOST_SEARCHED_INPUTS:
             raise_labelings(runner, self.inputs, points, labelings, attempts=None)
 
     def run_method(self, method: str, runner: Runner, dimension: ProvenBounds) -> None:
         if method == "paper":
-            from vcdim.ising.paper import branch_and_bound
-
             branch_and_bound(runner, self.inputs, dimension)
             return
         if method == "blocks":
-            from vcdim.ising.block_search import exhaust
-
             exhaust(runner, self.inputs, dimension)
         patience = None if runner.settings.has_time_limit else _PATIENCE
         lower.raise_lower(

@@ -7,18 +7,20 @@ from typing import Any, ClassVar
 from vcdim.errors import OutOfReach
 from vcdim.families.base import FiniteClass, HypothesisClass
 from vcdim.families.inequalities import AT_MOST, by_size, narrowed
+from vcdim.lazy import lazy_imports
 from vcdim.measures.dimensions import vc
 from vcdim.measures.reduced import ReducedTable
 from vcdim.results.relatives import Relative
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 
+with lazy_imports():
+    from vcdim.families.relatives import known_relative
+
 _SECONDS_FOR_VC = 10
 
 
 def by_theorem(kind: str, family: HypothesisClass, runner: Runner) -> Relative:
-    from vcdim.families.relatives import known_relative
-
     runner.settings.method_among(("theorem", "search"))
     runner.settings.refuse_given_symmetry(f"{family.name} has no table")
     return known_relative(family, kind)

@@ -13,9 +13,13 @@ from vcdim.bounds.choosing import INEQUALITIES, two_sided
 from vcdim.bounds.inequality import TWO_SIDED, Goal, Inequality, Needs
 from vcdim.bounds.power import Trial
 from vcdim.figures import new_figure
+from vcdim.lazy import lazy_imports
 from vcdim.plots.scales import label_powers, log10, plain, short, spread
 from vcdim.results.base import rounded_up
 from vcdim.results.guarantees import PoweredSampleSize, RiskBound, SampleSize
+
+with lazy_imports():
+    from textwrap import fill
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -204,7 +208,5 @@ def _bars(axes: "Axes", solved: dict[str, int], published: int | None) -> None:
 
 
 def _explain(axes: "Axes", result: SampleSize | RiskBound) -> None:
-    from textwrap import fill
-
     axes.text(0.5, 0.5, fill(f"No guarantee: {result.reason}.", 60), ha="center", va="center")
     axes.set_axis_off()

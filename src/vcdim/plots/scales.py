@@ -4,6 +4,11 @@ import math
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.results.base import printable
+
 if TYPE_CHECKING:
     from matplotlib.axis import Axis
 
@@ -52,8 +57,6 @@ def short(number: int) -> str:
 
 def plain(text: str | None) -> str:
     """A class's name for a title: short, in letters that the font has, and never read as TeX."""
-    from vcdim.results.base import printable
-
     name = printable(text or "one classifier on a test set")
     name = "".join(letter if letter < "\u0180" else ascii(letter)[1:-1] for letter in name)
     return (name if len(name) <= 60 else name[:57] + "...").replace("$", r"\$")

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from vcdim.arguments import MOST_DIGITS
 from vcdim.errors import NotExactError
+from vcdim.lazy import lazy_imports
 from vcdim.results.rows import Streamed
+
+with lazy_imports():
+    import decimal
+    from html import escape
+    from json import dumps
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -74,8 +80,6 @@ class Result:
 
     def _json_parts(self) -> Iterator[str]:
         """The answer comes in the first part, so that long evidence cannot hold it up."""
-        from json import dumps
-
         text = ""
         for place, (key, value) in enumerate(self._keys().items()):
             text += f"{',' if place else '{'}\n  {dumps(key)}: "
@@ -97,8 +101,6 @@ class Result:
         return f"<{printable(self._lines()[0])}>"
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         answer, *details = map(escape, self._shown())
         return f"<p><strong>{answer}</strong></p><pre>{'<br>'.join(details)}</pre>"
 
@@ -153,9 +155,7 @@ def rounded_up(number: "float | Fraction", digits: int = 6) -> str:
     >>> rounded_up(0.12345612), rounded_up(0.25), rounded_up(1.0000001e-30), rounded_up(2000.0)
     ('0.123457', '0.25', '1.00001e-30', '2000')
     """
-    from decimal import ROUND_CEILING, Context
-
-    context = Context(digits, ROUND_CEILING)
+    context = decimal.Context(digits, decimal.ROUND_CEILING)
     if isinstance(number, float):
         short = context.normalize(context.create_decimal(repr(number)))
     else:

@@ -6,7 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from vcdim.errors import InputError
+from vcdim.lazy import lazy_imports
 from vcdim.results.base import Result
+
+with lazy_imports():
+    from base64 import b64encode
+
+    from vcdim.figures import as_bytes, check_plot_path, save_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,8 +24,6 @@ class Drawable(Result):
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":
         """Its figure, which a notebook shows. With a path it is saved too, as PNG, SVG or PDF."""
-        from vcdim.figures import check_plot_path, save_figure
-
         if path is not None:
             check_plot_path(path)
         if (draw := vars(self).get("_draw")) is None:
@@ -38,10 +42,6 @@ class Drawable(Result):
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
         """A notebook shows the answer, and under it the figure if there is one."""
-        from base64 import b64encode
-
-        from vcdim.figures import as_bytes
-
         try:
             image = b64encode(as_bytes(self.plot(), "png")).decode()
             source = f"data:image/png;base64,{image}"

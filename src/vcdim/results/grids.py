@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from vcdim.lazy import lazy_imports
 from vcdim.results.base import printable
+
+with lazy_imports():
+    from html import escape
 
 
 @dataclass(frozen=True)
@@ -41,8 +45,6 @@ def _cell(text: str) -> str:
 
 def as_html(text: str) -> str:
     """Whatever a user's file held stays text."""
-    from html import escape
-
     return escape(printable(text))
 
 

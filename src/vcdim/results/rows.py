@@ -8,6 +8,11 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, TypeVar
 
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from json import encoder
+
 _BATCH = 2**13
 
 
@@ -51,8 +56,7 @@ class EmbeddedRows(Streamed[dict[str, Any]]):
 
     def json_parts(self) -> Iterator[str]:
         """What `json.dumps` would give, in bounded memory and several times as fast."""
-        from json.encoder import encode_basestring_ascii as quoted
-
+        quoted = encoder.encode_basestring_ascii
         points = list(map(quoted, self.point_names))
         yield "["
         for first in range(0, len(self), _BATCH):

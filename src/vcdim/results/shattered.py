@@ -5,9 +5,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, ClassVar
 
+from vcdim.lazy import lazy_imports
 from vcdim.results.base import Interval
 from vcdim.results.grids import counted
 from vcdim.results.rows import Streamed
+
+with lazy_imports():
+    from json import dumps
 
 Names = tuple[str, ...]
 
@@ -37,8 +41,6 @@ class FoundAgain(Streamed[Names]):
         return tuple, (list(self),)
 
     def json_parts(self) -> Iterator[str]:
-        from json import dumps
-
         sets, start = iter(self), ""
         yield "["
         while batch := list(islice(sets, _BATCH)):

@@ -2,8 +2,14 @@
 
 import time
 
+from vcdim.lazy import lazy_imports
 from vcdim.search.frontier import Frontier, Report, Traversal
 from vcdim.search.runner import Runner
+
+with lazy_imports():
+    from random import Random
+
+    from vcdim.search.estimate import sample
 
 _FIRST_FORECAST_SECONDS = 3.0
 _FORECAST_POPULATION = 12
@@ -28,10 +34,6 @@ class Forecast:
         if not self._runner.reporter.shows_progress:
             return
         if (now := time.monotonic()) >= self._due and (pending := self._frontier.pending):
-            from random import Random
-
-            from vcdim.search.estimate import sample
-
             rng = Random(self._work)
             left = sample(self._runner, traversal, pending, _FORECAST_POPULATION, rng).work
             # Later samples have less of the tree to guess at, so they count for more.

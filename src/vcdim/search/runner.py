@@ -5,8 +5,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from itertools import islice
 from math import inf
-from typing import TYPE_CHECKING
 
+from vcdim.lazy import lazy_imports
 from vcdim.search.frontier import Frontier
 from vcdim.search.reporter import Progress, Reporter
 from vcdim.search.settings import Settings
@@ -14,8 +14,10 @@ from vcdim.search.state import SearchState
 from vcdim.search.workers import T, Task, Threads, Workers, WorkersLost
 from vcdim.symmetry.group import Group
 
-if TYPE_CHECKING:
+with lazy_imports():
     from vcdim.search.checkpoint import Checkpoint
+    from vcdim.search.remote import workers_on
+
 
 _POLL_SECONDS = 0.05
 
@@ -66,12 +68,8 @@ class Runner:
         settings = self.settings
         with ExitStack() as stack:
             if settings.is_remote:
-                from vcdim.search.remote import workers_on
-
                 self._remote = stack.enter_context(workers_on(settings))
             if settings.checkpoint is not None:
-                from vcdim.search.checkpoint import Checkpoint
-
                 method = settings.method or "search"
                 job = {"class": fingerprint(), "question": question, "method": method}
                 checkpoint = Checkpoint(settings.checkpoint, job, self.state, self.reporter)

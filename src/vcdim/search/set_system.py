@@ -5,6 +5,10 @@ from typing import Any
 
 from vcdim import _core
 from vcdim.caching import cached_property
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from hashlib import sha256
 
 
 class PortableSetSystem:
@@ -21,8 +25,6 @@ class PortableSetSystem:
 
     @cached_property
     def digest(self) -> str:
-        from hashlib import sha256
-
         digest = sha256(b"%d %d " % self._parts[:2])
         for indices in self._parts[2:]:
             digest.update(indices)

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Protocol
 
 from vcdim import _core
 from vcdim.errors import InputError, quoted
+from vcdim.lazy import lazy_imports
 from vcdim.search.runner import Runner
 from vcdim.symmetry.group import Group, Permutation
 
+with lazy_imports():
+    from vcdim.symmetry.given import Given, read_permutations
+
 if TYPE_CHECKING:
     from collections.abc import Iterable
-
-    from vcdim.symmetry.given import Given
 
 
 class Named(Protocol):
@@ -33,8 +35,6 @@ def group_for(family: Named, rows: Sequence[str], system: _core.SetSystem, runne
     if asked == "none":
         return Group()
     if asked != "auto":
-        from vcdim.symmetry.given import read_permutations
-
         names = list(map(family.point_name, range(family.point_count)))
         return runner.call(
             partial(_checked, family, rows, system, read_permutations(asked, names), "given")
@@ -44,8 +44,6 @@ def group_for(family: Named, rows: Sequence[str], system: _core.SetSystem, runne
             raise InputError(f"the checkpoint's generators are no symmetries of {family.name}")
         return stored
     if own := [list(images) for images in family.symmetries()]:
-        from vcdim.symmetry.given import Given
-
         given = [Given(f"symmetry {at} of {family.name}", one) for at, one in enumerate(own)]
         return runner.call(partial(_checked, family, rows, system, given, "class"))
     return runner.call(partial(_found, system))

@@ -6,9 +6,13 @@ from concurrent.futures import Future
 from contextlib import closing
 from functools import partial
 
+from vcdim.lazy import lazy_imports
 from vcdim.search.forecast import Forecast
 from vcdim.search.frontier import Frontier, Report, Traversal, Unit, run_unit
 from vcdim.search.runner import Runner
+
+with lazy_imports():
+    from vcdim.search.estimate import estimate_or_finish
 
 
 def walk(
@@ -55,8 +59,6 @@ def decide(runner: Runner, traversal: Traversal, size: int) -> list[int] | None:
     frontier = runner.frontier_for(f"a shattered set of {size}")
     found = None
     if runner.settings.estimating:
-        from vcdim.search.estimate import estimate_or_finish
-
         found = estimate_or_finish(runner, frontier, traversal, size)
     if found is None:
         found = _first_found(walk(runner, frontier, lambda: traversal))

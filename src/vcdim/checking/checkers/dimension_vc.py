@@ -5,6 +5,11 @@ from vcdim.checking.refutation import check_refutation
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.witness import read_witness, recount
 from vcdim.errors import quoted
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.bounds.balls import log
+    from vcdim.checking.theorem import apply_again, follow_record
 
 LOWER_ONLY = (
     "This proves the lower bound only. The upper bound rests on the search of the 'class' named."
@@ -52,9 +57,6 @@ def check(saved: Saved, given: Given) -> Proof:
 
 
 def _without_search(saved: Saved, given: Given, upper: int | None) -> Proof:
-    from vcdim.bounds.balls import log
-    from vcdim.checking.theorem import apply_again, follow_record
-
     if saved.get("class_kind", str) == "theorem":
         return apply_again(
             saved, given, "the VC dimension", lambda family: family.known_dimension()

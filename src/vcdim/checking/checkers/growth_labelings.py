@@ -7,7 +7,12 @@ from vcdim.checking.claims import Given, Proof, compare, interval
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.witness import read_witness, recount
 from vcdim.errors import quoted
+from vcdim.lazy import lazy_imports
 from vcdim.results.base import log2_rounded_up
+
+with lazy_imports():
+    from vcdim.bounds.balls import ball, log
+    from vcdim.checking.theorem import apply_again, follow_record
 
 _LOWER_ONLY = (
     "This proves the lower bound only. "
@@ -39,9 +44,6 @@ def check(saved: Saved, given: Given) -> Proof:
 
 
 def _without_search(saved: Saved, given: Given, points: int, upper: int | None) -> Proof:
-    from vcdim.bounds.balls import ball, log
-    from vcdim.checking.theorem import apply_again, follow_record
-
     if saved.get("class_kind", str) == "theorem":
         return apply_again(
             saved, given, "the growth function", lambda family: family.known_growth(points)

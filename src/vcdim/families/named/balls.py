@@ -14,10 +14,16 @@ from vcdim.families.line import LineClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
 from vcdim.families.theorem import BEYOND
+from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point, convex, signs
 
-if TYPE_CHECKING:
+with lazy_imports():
     from vcdim.geometry.chambers import Counted
+    from vcdim.geometry.count import through_origin
+    from vcdim.search.proven import ProvenBounds
+    from vcdim.shapes.regions import disc
+
+if TYPE_CHECKING:
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
 
@@ -74,15 +80,9 @@ class Balls(GeometricClass):
         return {at - 1: label == kept for at, label in labels.items()}
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
-        from vcdim.shapes.regions import disc
-
         return partial(disc, view)
 
     def _count(self, points: list[Point], runner: "Runner") -> "Counted":
-        from vcdim.geometry.chambers import Counted
-        from vcdim.geometry.count import through_origin
-        from vcdim.search.proven import ProvenBounds
-
         least = list(map(min, zip(*points, strict=True)))
         moved = [tuple(x - low for x, low in zip(point, least, strict=True)) for point in points]
         chambers = through_origin(self.forms(moved), runner).labelings

@@ -13,7 +13,11 @@ from vcdim.families.geometric import GeometricClass
 from vcdim.families.line import LineClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
+from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point, sweeps
+
+with lazy_imports():
+    from vcdim.shapes.regions import box
 
 if TYPE_CHECKING:
     from vcdim.shapes.regions import Regions, View
@@ -65,6 +69,4 @@ class Boxes(GeometricClass):
         return sweeps.inside_a_box(points)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
-        from vcdim.shapes.regions import box
-
         return partial(box, view)

@@ -7,6 +7,10 @@ from vcdim.caching import cached_property
 from vcdim.families.base import Construction, FiniteClass, HypothesisClass
 from vcdim.families.combined import CombinedTable, name_of, require_combinable
 from vcdim.families.spec import Spec
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.families.combined_shapes import complement_of_shapes
 
 
 class Complement(CombinedTable):
@@ -44,6 +48,4 @@ class Complement(CombinedTable):
 def complement(name: str, inner: HypothesisClass) -> HypothesisClass:
     if isinstance(inner, FiniteClass):
         return Complement(name, inner)
-    from vcdim.families.combined_shapes import complement_of_shapes
-
     return complement_of_shapes(name, inner)

@@ -10,7 +10,11 @@ from vcdim.families.base import HypothesisClass
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
+from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point, convex
+
+with lazy_imports():
+    from vcdim.shapes.regions import convex_set
 
 if TYPE_CHECKING:
     from vcdim.shapes.regions import Regions, View
@@ -42,6 +46,4 @@ class ConvexSets(GeometricClass):
         return convex.inside_the_hull(points)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
-        from vcdim.shapes.regions import convex_set
-
         return partial(convex_set, view)

@@ -7,6 +7,10 @@ from vcdim.caching import cached_property
 from vcdim.families.base import Construction, FiniteClass, HypothesisClass
 from vcdim.families.combined import CombinedTable, name_of, require_combinable
 from vcdim.families.spec import Spec
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.families.combined_shapes import either_of_shapes
 
 
 class Either(CombinedTable):
@@ -19,8 +23,6 @@ class Either(CombinedTable):
         first, second = operands
         if isinstance(first, FiniteClass) and isinstance(second, FiniteClass):
             return cls(name, first, second)
-        from vcdim.families.combined_shapes import either_of_shapes
-
         return either_of_shapes(name, first, second)
 
     def __init__(self, name: str, first: FiniteClass, second: FiniteClass) -> None:

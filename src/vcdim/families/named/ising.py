@@ -17,10 +17,16 @@ from vcdim.ising.patterns import (
     signs,
     without_threshold,
 )
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.families.thresholds import ising_construction, threshold_rows
+    from vcdim.ising.counting import Enumeration
+    from vcdim.ising.kernel import IsingKernel
+    from vcdim.readers.patterns import read_labeling
+    from vcdim.results.ising_count import IsingCount
 
 if TYPE_CHECKING:
-    from vcdim.ising.kernel import IsingKernel
-    from vcdim.results.ising_count import IsingCount
     from vcdim.search.runner import Runner
 
 MOST_INPUTS = 10_000  # a witness has N²/2 entries
@@ -54,8 +60,6 @@ class IsingPerceptron(CubeClass):
         return signs(member, self.weights)
 
     def rows(self, points: Sequence[int], budget: Budget) -> Iterator[tuple[int, int]]:
-        from vcdim.families.thresholds import threshold_rows
-
         columns = [*self.columns(points), (1 << len(points)) - 1][: self.weights]
         return threshold_rows(columns, len(points), (-1, 1), -1, budget)
 
@@ -64,8 +68,6 @@ class IsingPerceptron(CubeClass):
 
     @cached_property
     def construction(self) -> Construction:
-        from vcdim.families.thresholds import ising_construction
-
         odd = ising_construction(self.weights)
         if self.inputs % 2:
             return odd
@@ -75,15 +77,9 @@ class IsingPerceptron(CubeClass):
 
     @cached_property
     def kernel(self) -> "IsingKernel":
-        from vcdim.ising.kernel import IsingKernel
-
         return IsingKernel(self.inputs)
 
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "IsingCount":
-        from vcdim.ising.counting import Enumeration
-        from vcdim.readers.patterns import read_labeling
-        from vcdim.results.ising_count import IsingCount
-
         texts = list(map(self.point_name, sample.points))
         size, asked = len(texts), options.get("weights_for")
         labeling = None if asked is None else read_labeling(asked, size)

@@ -8,9 +8,12 @@ from vcdim.caching import cached_property
 from vcdim.families.base import Construction, HypothesisClass
 from vcdim.families.cube import MOST_INPUTS, CubeClass
 from vcdim.families.spec import Spec
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.search.proven import ProvenBounds
 
 if TYPE_CHECKING:
-    from vcdim.search.proven import ProvenBounds
     from vcdim.search.runner import Runner
 
 
@@ -60,7 +63,5 @@ class Parities(CubeClass):
         return list(by_lead.values())
 
     def _count(self, points: list[int], runner: "Runner") -> "tuple[ProvenBounds, dict[str, Any]]":
-        from vcdim.search.proven import ProvenBounds
-
         labelings = 1 << len(self._basis(points))
         return ProvenBounds(labelings, labelings), {}

@@ -11,7 +11,11 @@ from vcdim.families.base import HypothesisClass
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
+from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point, convex
+
+with lazy_imports():
+    from vcdim.shapes.regions import polygon
 
 if TYPE_CHECKING:
     from vcdim.shapes.regions import Regions, View
@@ -65,8 +69,6 @@ class Polygons(GeometricClass):
         return {place: at % 2 == 0 for at, place in enumerate(around)}
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
-        from vcdim.shapes.regions import polygon
-
         single, everything = convex.half_planes(view.points, budget), (1 << len(view.points)) - 1
 
         def fewest_sides(labeling: int) -> tuple[int, ...]:

@@ -10,7 +10,13 @@ from vcdim.budget import Budget
 from vcdim.families.base import HypothesisClass
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.spec import Spec
+from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point
+
+with lazy_imports():
+    from vcdim.geometry.count import by_stumps
+    from vcdim.shapes import sweeps
+    from vcdim.shapes.regions import stump
 
 if TYPE_CHECKING:
     from vcdim.geometry.chambers import Counted
@@ -64,16 +70,10 @@ class Stumps(GeometricClass):
         return stump_labelings_at_least(points, self.features)
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
-        from vcdim.shapes.sweeps import by_stumps
-
-        return by_stumps(points, budget)
+        return sweeps.by_stumps(points, budget)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
-        from vcdim.shapes.regions import stump
-
         return partial(stump, view)
 
     def _count(self, points: list[Point], runner: "Runner") -> "Counted":
-        from vcdim.geometry.count import by_stumps
-
         return by_stumps(points, runner)

@@ -8,6 +8,10 @@ from vcdim.caching import cached_property
 from vcdim.families.base import Construction, FiniteClass, HypothesisClass
 from vcdim.families.combined import CombinedTable, name_of, require_combinable
 from vcdim.families.spec import Spec
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from vcdim.families.combined_shapes import union_of_shapes
 
 
 class Union(CombinedTable):
@@ -61,8 +65,6 @@ class Union(CombinedTable):
 def union(name: str, first: HypothesisClass, second: HypothesisClass) -> HypothesisClass:
     if isinstance(first, FiniteClass) and isinstance(second, FiniteClass):
         return Union(name, first, second)
-    from vcdim.families.combined_shapes import union_of_shapes
-
     return union_of_shapes(name, first, second)
 
 

@@ -5,11 +5,16 @@ from typing import Any
 
 from vcdim.errors import OutOfReach
 from vcdim.families.base import FiniteClass, HypothesisClass
+from vcdim.lazy import lazy_imports
 from vcdim.results.capacity import Dimension
 from vcdim.search.kernel import Kernel
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 from vcdim.search.units import decide
+
+with lazy_imports():
+    from vcdim.results.estimate import EstimatedDimension
+    from vcdim.results.relatives import Relative
 
 HAS_UNITS = True
 
@@ -22,16 +27,12 @@ def measure(family: HypothesisClass, runner: Runner) -> Dimension:
         runner.settings.refuse_given_symmetry(f"{family.name} has no table")
         result = family.known_dimension()
     if runner.settings.estimating:
-        from vcdim.results.estimate import EstimatedDimension
-
         return EstimatedDimension(**vars(result), estimate=runner.reporter.estimate)
     return result
 
 
 def as_kind(kind: str, result: Dimension, **changes: Any) -> Dimension:
     """For a measure that is the VC dimension of some table."""
-    from vcdim.results.relatives import Relative
-
     fields = {**vars(result), "kind": kind, **changes}
     if "estimate" not in fields:
         return Relative(**fields)
