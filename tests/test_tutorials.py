@@ -20,7 +20,7 @@ PAGES = (
     "measures.md",
     "hadamard.md",
     "ising.md",
-    "ising-blocks.md",
+    "ising-limit.md",
     "../README.md",
 )
 

@@ -15,7 +15,7 @@ Outcome find_shattered(const Job& job, uint32_t inputs, const Points& chosen,
 // quads, and then the patterns added to that type's quad, each the least of its orbit.
 Outcome find_shattered(const Job& job, const QuadTypes& types, uint32_t size, const Unit& unit);
 
-// Looks for a block (see docs/ising-blocks.md), as pattern 0 and `rows` more that are shattered by
+// Looks for a block (see docs/ising-limit.md), as pattern 0 and `rows` more that are shattered by
 // the weights with a field of +1 or -1 on pattern 0. An even number of columns gains one of zeros.
 Outcome find_block(const Job& job, uint32_t columns, uint32_t rows, const Unit& unit);
 

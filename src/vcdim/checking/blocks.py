@@ -1,6 +1,6 @@
 """Proves that a sum of blocks is shattered, at any N: checks the layout, and recounts each block.
 
-The theorem is in docs/ising-blocks.md. Nothing here is read from the stored blocks.
+The theorem is in docs/ising-limit.md. Nothing here is read from the stored blocks.
 """
 
 import numpy as np
@@ -31,7 +31,7 @@ def _is_sum(ones: NDArray[np.bool_]) -> bool:
             return False
         block = ones[np.ix_(rows, columns)]
         if (key := (len(rows), block.tobytes())) not in spares:
-            spares[key] = _spare_columns(block)
+            spares[key] = spare_columns(block)
         if (spare := spares[key]) is None:
             return False
         left[rows] = False
@@ -50,7 +50,7 @@ def _connected(ones: NDArray[np.bool_], row: int) -> tuple[NDArray[np.intp], NDA
         rows = joined
 
 
-def _spare_columns(block: NDArray[np.bool_]) -> int | None:
+def spare_columns(block: NDArray[np.bool_]) -> int | None:
     """The columns of zeros that let every labeling have weights that add up to 0, 1 or 2."""
     size, width = block.shape
     never = width + 1

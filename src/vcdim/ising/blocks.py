@@ -1,4 +1,4 @@
-"""Shattered sets at every N, as sums of small blocks. docs/ising-blocks.md has the proof.
+"""Shattered sets at every N, as sums of small blocks. docs/ising-limit.md has the proof.
 
 A block is a 0/1 matrix B with an odd number of ones in each row, such that every sign vector is
 sign(BJ) for some weights J that add up to 0, 1 or 2.
@@ -6,6 +6,7 @@ sign(BJ) for some weights J that add up to 0, 1 or 2.
 
 import json
 import os
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
@@ -44,6 +45,20 @@ def best_sum(columns: int, widest: int | None = None) -> list[Block]:
         chosen.append(best[columns][1])
         columns -= chosen[-1].columns
     return sorted(chosen, reverse=True)
+
+
+def best_copies(columns: int) -> Counter[Block]:
+    """How often each block stands in a best sum. It takes no longer for more columns.
+
+    >>> [(block.columns, copies) for block, copies in best_copies(8 * 10**20 + 3).items()]
+    [(8, 100000000000000000000), (2, 1), (1, 1)]
+    """
+    densest = max(stored_blocks(), key=lambda block: len(block.rows) / block.columns)
+    # Among any k other blocks, some have a multiple of k columns in all, and copies of the densest
+    # block, of k columns, can replace those. So a best sum has fewer than k others.
+    others = densest.columns * max(block.columns for block in stored_blocks())
+    sure = max(columns - others, 0) // densest.columns
+    return Counter({densest: sure}) + Counter(best_sum(columns - sure * densest.columns))
 
 
 def most_rows(columns: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""Proves d(N) < N from the cells of a few patterns. docs/ising-blocks.md has the argument.
+"""Proves d(N) < N from the cells of a few patterns. docs/ising-limit.md has the argument.
 
 N shattered patterns leave one weight vector to each labeling, so any of them cut the weights into
 equal cells, and the product of their labels sums to 0 over all weights.
