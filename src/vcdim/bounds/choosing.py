@@ -23,7 +23,7 @@ def for_errors(capacity: Capacity) -> list[Inequality]:
 
 def _suits(inequality: Inequality, capacity: Capacity) -> bool:
     return inequality.needs is Needs.GROWTH or (
-        inequality.needs is Needs.SIZE and bool(capacity.size)
+        inequality.needs is Needs.SIZE and capacity.log_size() is not None
     )
 
 

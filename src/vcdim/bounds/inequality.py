@@ -29,9 +29,6 @@ class Capacity(Protocol):
     """A class, as far as an inequality looks at it."""
 
     @property
-    def size(self) -> int | None: ...
-
-    @property
     def shattered(self) -> int:
         """A lower bound on the dimension."""
 
@@ -41,6 +38,9 @@ class Capacity(Protocol):
 
     def log_growth(self, points: int) -> Ball:
         """An upper bound on ln G(points) that does not fall as the points grow."""
+
+    def log_size(self) -> Ball | None:
+        """An upper bound on ln of the number of classifiers, if one is known."""
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,9 @@ class Inequality(ABC):
         assert capacity
         if self.needs is Needs.GROWTH:
             return capacity.log_growth(self.points(samples))
-        assert capacity.size
-        return log(capacity.size)
+        log_size = capacity.log_size()
+        assert log_size is not None
+        return log_size
 
     def unfit(self, capacity: Capacity | None, rate: Fraction) -> str | None:
         """Why it says nothing about this class and error rate, for any number of samples."""
@@ -89,7 +90,7 @@ class Inequality(ABC):
         if self.needs is Needs.NOTHING:
             return None
         assert capacity
-        if self.needs is Needs.SIZE and not capacity.size:
+        if self.needs is Needs.SIZE and capacity.log_size() is None:
             return f"{self.name} holds only for a class of known, finite size"
         return capacity.infinite
 

@@ -24,7 +24,6 @@ def log_published_count(points: int, features: int, count: int) -> Ball:
 class FixedRule:
     """The correction: each hyperplane labels the points alone, and a fixed rule adds nothing."""
 
-    size = None
     infinite = None
     shattered = 0
 
@@ -35,12 +34,14 @@ class FixedRule:
     def log_growth(self, points: int) -> Ball:
         return smaller(self.count * log_cover(points, self.features), points * log(2))
 
+    def log_size(self) -> None:
+        return None
+
 
 class Published:
     """Stands in for a class under the inequality `de-mello`, and answers for 2n with n points."""
 
     proven = False
-    size = None
     infinite = None
     shattered = 0
 
@@ -51,6 +52,9 @@ class Published:
 
     def log_growth(self, points: int) -> Ball:
         return log_published_count(points // 2, self.features, self.count)
+
+    def log_size(self) -> None:
+        return None
 
     def report(self) -> dict[str, Any]:
         return {"class_name": self.name, "class_kind": "theorem", "assumptions": ()}

@@ -24,7 +24,10 @@ class SizeAndDimension:
         self._fields = {"class_name": name, "assumptions": (), **fields}
 
     def log_growth(self, points: int) -> Ball:
-        return smaller(log(self.size), log_sauer(points, self._dimension))
+        return smaller(self.log_size(), log_sauer(points, self._dimension))
+
+    def log_size(self) -> Ball:
+        return log(self.size)
 
     def most_shattered(self) -> int:
         return self._dimension

@@ -106,6 +106,10 @@ class TheoremClass(HypothesisClass):
             return everything
         return smaller(self._log_growth(points), everything)
 
+    def log_size(self) -> Ball | None:
+        """A class overrides it if its `size` is too long to hold."""
+        return log(self.size) if self.size else None
+
     def known_dimension(self) -> Dimension:
         report = self.report()
         if self.labels > 2:
