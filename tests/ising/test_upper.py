@@ -1,4 +1,5 @@
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import pytest
@@ -18,6 +19,12 @@ def test_the_pair_sum_matches_brute_force_and_falls(inputs):
     sums = [upper.pair_sum(inputs, distance) for distance in range(inputs + 1)]
     assert sums == [product_of_labels([0, 2**d - 1], inputs) for d in range(inputs + 1)]
     assert sums == sorted(sums, reverse=True) == [-one for one in reversed(sums)]
+
+
+def test_the_pair_sum_beside_the_middle_has_a_closed_form():
+    for half in range(1, 200):
+        expected = 0 if half % 2 else 2 * comb(half, half // 2) ** 2
+        assert upper.pair_sum(2 * half + 1, half) == expected
 
 
 @pytest.mark.parametrize("inputs", [7, 11, 15, 19])

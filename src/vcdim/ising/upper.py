@@ -17,13 +17,13 @@ _PRIME = 1_048_573  # sums of products of residues stay exact in doubles
 
 
 def is_below_inputs(inputs: int, check: Callable[[], None] = lambda: None) -> bool:
-    """True only if no N patterns are shattered."""
+    """True only if no N patterns are shattered. N is odd."""
     # Negating patterns makes all distances even. The pair sum falls as the distance grows, and
-    # changes sign at N / 2, so its zeros lie side by side around the middle.
-    nearest = inputs // 2
-    if inputs < 5 or pair_sum(inputs, nearest):
+    # changes sign at N / 2, so its zeros lie side by side around the middle. At the distance
+    # h = (N - 1) / 2 it is 2·C(h, h / 2)² if h is even, and 0 if h is odd.
+    if inputs < 5 or inputs % 4 == 1:
         return inputs >= 5
-    if not pair_sum(inputs, nearest - 1) or inputs % 4 != 3 or inputs > MOST_QUAD_INPUTS:
+    if inputs > MOST_QUAD_INPUTS or not pair_sum(inputs, inputs // 2 - 1):
         return False
     # So all overlaps are -1. If the product of any four patterns sums to -1 too, then with one more
     # entry of +1 the products of two are orthogonal. There are more of those than N + 1.
