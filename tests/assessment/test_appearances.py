@@ -325,7 +325,7 @@ def test_a_row_number_is_named(cli):
 )
 def test_columns_that_leak(name, cells, warning):
     result = assess("stump", pd.DataFrame(X).assign(**{name: cells}), Y)
-    about = [text for text in result.warnings if "--columns" in text]
+    about = [text for text in result.warnings if "with columns=" in text]
     assert [text.startswith(f"'{name}' {warning}") for text in about] == [True] * bool(warning)
 
 

@@ -6,18 +6,17 @@ refused here, but they never change how the other rows are read.
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vcdim.caching import cached_property
-from vcdim.errors import InputError, quoted
+from vcdim.errors import InputError, option, quoted
 from vcdim.readers import numerals
 from vcdim.readers.table import Column, Table, named
 
-_ADVICE = "; correct it, leave the column out with --columns, or name it in --categorical"
 SHAPING = "the rows that shape the model"
 _SURELY_FRACTION = re.compile(r"^-?0\.|\.(?![0-9]{3}$)")
 
@@ -27,17 +26,26 @@ class ColumnReader:
     table: Table
     shaping: NDArray[np.intp]
     """The rows that may be learned from."""
+    _marks: dict[Column, str | None] = field(default_factory=dict)
 
     def read(self, column: Column, as_text: bool) -> NDArray[Any] | None:
         """Floats or texts, for all rows. None, with a note, if there is nothing to learn from."""
         table = self.table
-        numbers = None if as_text else table.numbers(column, _ADVICE)
+        advice = (
+            f"; correct it, leave the column out with {option('columns')}, "
+            f"or name it in {option('categorical')}"
+        )
+        numbers = None if as_text else table.numbers(column, advice)
+        numeric = column
         if numbers is None:
             cells = np.array(column.cells(), dtype=object)
             if as_text or any(map(_is_text, set(cells[self.shaping]))):
                 return cells
-            if (numbers := self._without_text(column, cells)) is None:
+            texts = set(filter(_is_text, set(cells)))
+            numeric = _with(column, ("" if cell in texts else cell for cell in cells))
+            if (numbers := table.numbers(numeric)) is None:
                 return cells
+            self._note_text(column, [row for row, cell in enumerate(cells) if cell in texts])
         floats = np.array([float(number or "nan") for number in numbers])
         if (huge := np.isinf(floats)).any():
             row = int(huge.argmax())
@@ -47,18 +55,23 @@ class ColumnReader:
             table.notes.append(f"{table.name}: left out the empty column {named([column])}{where}")
             return None
         self._check_decimal_mark(column, numbers)
+        self._marks[column] = table.decimal_mark(numeric)
         return floats
 
-    def _without_text(self, column: Column, cells: NDArray[Any]) -> list[str] | None:
-        texts = set(filter(_is_text, set(cells)))
-        numbers = self.table.numbers(_with(column, ("" if one in texts else one for one in cells)))
-        if numbers is not None:
-            places = self.table.places([row for row, cell in enumerate(cells) if cell in texts])
-            self.table.notes.append(
-                f"{self.table.name}: column {named([column])} has no text in {SHAPING}, so its "
-                f"text is read as empty cells ({places}); to keep it, name it in --categorical"
-            )
-        return numbers
+    def decimal_marks(self, columns: Iterable[Column]) -> tuple[str, ...]:
+        """For each column that was read, the marks to try on new rows, in order.
+
+        One that has shown its mark keeps it. Any other prefers the mark of the rest of the table.
+        """
+        usual = ",." if set(self._marks.values()) - {None} == {","} else ".,"
+        return tuple(self.table.decimal or self._marks.get(one) or usual for one in columns)
+
+    def _note_text(self, column: Column, rows: list[int]) -> None:
+        self.table.notes.append(
+            f"{self.table.name}: column {named([column])} has no text in {SHAPING}, so its text is "
+            f"read as empty cells ({self.table.places(rows)}); to keep it, name it in "
+            f"{option('categorical')}"
+        )
 
     def _check_decimal_mark(self, column: Column, numbers: list[str]) -> None:
         """Whether 1,234 is a thousand must not be settled by the other rows."""
@@ -74,7 +87,7 @@ class ColumnReader:
         if alone != [numbers[row] for row in self.shaping]:
             raise InputError(
                 f"{self.table.name}, column {named([column])}: {SHAPING} leave its decimal mark "
-                "open; say --decimal point or --decimal comma"
+                f"open; say {option('decimal', 'point')} or {option('decimal', 'comma')}"
             )
 
     @cached_property

@@ -28,6 +28,7 @@ class Dataset:
     categorical: list[int] = field(default_factory=list)
     left_out: tuple[int, ...] = ()
     """The places, among the columns that were offered, of those that were empty."""
+    decimal_marks: tuple[str, ...] = ()
 
     @property
     def features(self) -> int:
@@ -62,7 +63,8 @@ def from_table(
     X = np.column_stack(list(values.values()))
     categorical = [place for place, column in enumerate(values) if column in texts]
     left_out = tuple(place for place, column in enumerate(chosen) if column not in values)
-    return Dataset(X, y, X, tuple(column.name for column in values), True, categorical, left_out)
+    names = tuple(column.name for column in values)
+    return Dataset(X, y, X, names, True, categorical, left_out, reader.decimal_marks(values))
 
 
 def from_arrays(X: Any, y: NDArray[Any], by_name: bool) -> Dataset:

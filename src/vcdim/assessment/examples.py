@@ -10,7 +10,6 @@ from vcdim.assessment import coded, frames, labels
 from vcdim.assessment.coded import Coded, Rows
 from vcdim.bounds.rates import MOST_LABELS_IN_PARTS
 from vcdim.errors import InputError, quoted
-from vcdim.readers import numerals
 from vcdim.readers.frames import NAME
 from vcdim.readers.table import Column, Table, listed, named
 
@@ -122,7 +121,7 @@ def _column_labels(
     table: Table, column: Column, as_text: bool
 ) -> tuple[Coded, NDArray[np.intp], dict[str, str]]:
     cells = coded.from_column(column)
-    filled = [cell for cell in cells.values if cell.lower() not in numerals.MISSING]
+    filled = [cell for cell in cells.values if not column.is_missing(cell)]
     if not filled:
         raise InputError(f"{table.name}, column {named([column])} has no label")
     names = dict(zip(filled, labels.label_names(filled, as_text), strict=True))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vcdim.assessment import coded
 from vcdim.assessment.dataset import Dataset
 from vcdim.assessment.examples import Examples
-from vcdim.errors import quoted
+from vcdim.errors import option, quoted
 from vcdim.readers.table import listed
 
 _FEWEST_ROWS = 20
@@ -34,15 +34,16 @@ def about_columns(data: Dataset, examples: Examples) -> Iterator[str]:
             counters.append(quoted(names[place]))
         elif _gives_away(values, labels):
             giveaways.append(quoted(names[place]))
+    leave_out = f"leave it out with {option('columns')}"
     if counters:
         yield (
             f"{listed(counters)} looks like a row number or an ID; if the rows are in some order, "
-            "the model learns that, and nothing holds for new rows; leave it out with --columns"
+            f"the model learns that, and nothing holds for new rows; {leave_out}"
         )
     if giveaways:
         yield (
             f"{listed(giveaways)} gives the label away, or nearly; if it is not known before the "
-            "label is, leave it out with --columns"
+            f"label is, {leave_out}"
         )
 
 

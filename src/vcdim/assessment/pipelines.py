@@ -52,7 +52,8 @@ def build(learner: Learner, data: Dataset, training: NDArray[np.intp]) -> Any:
     model = deepcopy(learner.estimator)
     steps: list[tuple[str, Any]] = []
     if data.is_table:
-        steps.append(("read", TableColumns(data.columns, tuple(data.categorical), data.left_out)))
+        kinds = tuple(data.categorical), data.left_out, data.decimal_marks
+        steps.append(("read", TableColumns(data.columns, *kinds)))
     if (data.is_table or learner.by_name) and not learner.is_short:
         filling = SimpleImputer(keep_empty_features=True)
         scaled = learner.by_name and learner.name not in _UNSCALED

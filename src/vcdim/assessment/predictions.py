@@ -10,7 +10,6 @@ from vcdim.assessment.coded import Coded
 from vcdim.assessment.examples import Examples
 from vcdim.assessment.foreign import blamed_on
 from vcdim.errors import InputError, quoted
-from vcdim.readers import numerals
 from vcdim.readers.frames import as_frame
 from vcdim.readers.table import Column, Table, listed
 
@@ -36,7 +35,7 @@ def from_column(table: Table, column: Column, examples: Examples) -> Coded:
     numeric = labels.as_integers(examples.truth.names)
 
     def label(cell: str) -> str | None:
-        if cell.lower() in numerals.MISSING:
+        if column.is_missing(cell) and cell not in spellings:
             return None
         return spellings.get(cell) or (numeric and labels.whole_value(cell)) or cell
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from vcdim.assessment import coded, dataset, digest, examples, frames, labels
 from vcdim.assessment.dataset import Dataset
 from vcdim.assessment.estimators import Learner
-from vcdim.errors import InputError, quoted
+from vcdim.errors import InputError, option, quoted
 from vcdim.readers.frames import as_frame
 from vcdim.readers.options import ReadOptions
 from vcdim.readers.tables import read_table
@@ -141,5 +141,5 @@ def _check_labels(known: examples.Examples, trusted: bool) -> None:
         only = f"only the label {quoted(names[0])}"
         raise InputError(f"{known.place} has {only}; a classifier needs two or more")
     if not trusted:
-        advice = "; if they are labels, name the column in --categorical" * bool(known.target)
-        labels.check_classes(known.place, names, len(known), advice)
+        advice = f"; if they are labels, name the column in {option('categorical')}"
+        labels.check_classes(known.place, names, len(known), advice * bool(known.target))

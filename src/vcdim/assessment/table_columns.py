@@ -1,7 +1,9 @@
 """The first step of a model that was fitted to a table: it reads new rows as the table was read."""
 
+import math
 from collections import Counter
-from numbers import Real
+from functools import cache
+from numbers import Number, Real
 from typing import Any, Self
 
 import numpy as np
@@ -13,22 +15,24 @@ from vcdim.errors import InputError, quoted
 from vcdim.readers import numerals
 from vcdim.readers.frames import as_frame
 from vcdim.readers.table import listed
-from vcdim.readers.tables import read_table
 
 
 class TableColumns(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Picks a DataFrame's columns by name. An array must have these columns in order, with or
-    without those that were `left_out` for being empty."""
+    without those that were `left_out` for being empty. Each cell is read by itself, with its
+    column's `decimal_marks`, so that no prediction depends on the other rows of a batch."""
 
     def __init__(
         self,
         names: tuple[str, ...],
         categorical: tuple[int, ...] = (),
         left_out: tuple[int, ...] = (),
+        decimal_marks: tuple[str, ...] = (),
     ) -> None:
         self.names = names
         self.categorical = categorical
         self.left_out = left_out
+        self.decimal_marks = decimal_marks
 
     def fit(self, X: Any, y: object = None) -> Self:
         self.n_features_in_ = len(self.names)
@@ -40,11 +44,12 @@ class TableColumns(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         is_ready = isinstance(X, np.ndarray) and X.dtype.kind in "biuf" and not self.categorical
         if is_ready and X.shape[1:] == (len(self.names),):
             return np.asarray(X)
+        marks = self.decimal_marks or (".,",) * len(self.names)
         return frames.side_by_side(
             [
                 _texts(cells, self.spellings_[place])
                 if place in self.categorical
-                else _numbers(cells, self.names[place])
+                else _numbers(cells, self.names[place], marks[place])
                 for place, cells in enumerate(self._columns(X))
             ]
         )
@@ -78,14 +83,32 @@ class TableColumns(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         raise InputError(f"the model needs one column of each of these names: {missing}")
 
 
-def _numbers(cells: NDArray[Any], name: str) -> NDArray[Any]:
+def _numbers(cells: NDArray[Any], name: str, marks: str) -> NDArray[Any]:
     if cells.dtype.kind in "biuf" or set(map(type, cells)) <= {float, int}:
         return cells.astype(float)
-    table = read_table([[None if coded.is_gap(cell) else cell] for cell in cells])
-    table.columns[0].name = name
-    if (numbers := table.numbers(table.columns[0])) is None:
-        raise InputError(f"the column {quoted(name)} holds text, but the model needs numbers")
-    return np.array([float(number or "nan") for number in numbers])
+
+    @cache
+    def read(text: str) -> float:
+        if numerals.is_gap(text):
+            return math.nan
+        if numerals.is_fraction(text):
+            return float(numerals.rounded(text))
+        for mark in marks:
+            if number := numerals.plain(text, mark):
+                return float(number)
+        needed = "numbers"
+        if numerals.is_numeral(text):
+            needed += f" with a decimal {'comma' if marks == ',' else 'point'}, as in training"
+        raise InputError(
+            f"the column {quoted(name)} holds the text {quoted(text)}, but the model needs {needed}"
+        )
+
+    def number(cell: Any) -> Any:
+        if coded.is_gap(cell):
+            return math.nan
+        return cell if isinstance(cell, Number | np.bool_) else read(str(cell).strip())
+
+    return np.array(list(map(number, cells)), dtype=float)
 
 
 def _spellings(cells: NDArray[Any]) -> dict[object, str]:

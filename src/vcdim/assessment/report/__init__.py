@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Callable, Mapping
+from inspect import signature
 from typing import Any
 
+from vcdim.assessment.report.page import page
 from vcdim.errors import InputError
 from vcdim.files import write_atomically
 from vcdim.results.evaluation import Evaluation
@@ -28,14 +30,11 @@ def check_report_path(path: Path | None, source: object) -> None:
 
 
 def write_report(result: Evaluation, path: Path, command: str) -> None:
-    from vcdim.assessment.report.page import page
-
     write_atomically(path, page(result, command).encode())
 
 
 def python_call(function: Callable[..., object], arguments: Mapping[str, Any]) -> str:
     """The call as a report shows it: without defaults, and with data by their type alone."""
-    from inspect import signature
 
     def shown(name: str, value: Any) -> str:
         if isinstance(value, os.PathLike):

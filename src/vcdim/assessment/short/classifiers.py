@@ -39,7 +39,7 @@ class ShortRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         delta = probability(self.delta, "delta")
-        X, y = validate_data(self, X, y, **_ANY_CELLS)
+        X, y = validate_data(self, _typed(X), y, **_ANY_CELLS)
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         if (count := len(self.classes_)) != 2:
@@ -62,7 +62,7 @@ class ShortRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         check_is_fitted(self)
-        columns = _columns(validate_data(self, X, reset=False, **_ANY_CELLS))
+        columns = _columns(validate_data(self, _typed(X), reset=False, **_ANY_CELLS))
         return np.asarray(self.classes_[self._decide(columns).astype(int)])
 
     def describe(self, names: Sequence[str]) -> dict[str, Any]:
@@ -174,6 +174,11 @@ class ShortTreeClassifier(ShortRule):
             return {**_named(node.question, names), "choices": node.choices, **sides}
 
         return {"features": self.n_columns_offered_, "tree": saved(self.root_)}
+
+
+def _typed(X: Any) -> Any:
+    """NumPy would turn every number of a list into text, if one cell were text."""
+    return np.array(X, dtype=object) if isinstance(X, list | tuple) else X
 
 
 def _columns(X: Any) -> list[Cells]:
