@@ -6,14 +6,13 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any, TypeVar, Unpack, overload
 
-from vcdim import plugins
 from vcdim.api.figures import with_figure
 from vcdim.arguments import choice, whole_number, whole_numbers
 from vcdim.errors import InputError, NotALabel
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
 from vcdim.lazy import lazy_imports
-from vcdim.measures import dimensions
+from vcdim.measures import dimension as any_dimension
 from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.capacity import Dimension, Growth
 from vcdim.search.reporter import Progress
@@ -83,12 +82,11 @@ def vc_dimension(
         symmetry=symmetry,
     )
     runner = Runner(settings, progress)
-    kind = choice(kind, "kind of dimension", plugins.names_in(dimensions))
-    module = plugins.load(dimensions, kind)
-    if not getattr(module, "HAS_UNITS", False):
+    kind = choice(kind, "kind of dimension", any_dimension.kinds())
+    if not any_dimension.has_units(kind):
         settings.refuse_long_search(f"the kind {kind}")
     options = ReadOptions.checked(reading)
-    if getattr(module, "TAKES_LABELS", False):
+    if any_dimension.takes_labels(kind):
         family = registry.resolve_labelled(hypothesis_class, points, options)
     else:
         try:
@@ -98,7 +96,7 @@ def vc_dimension(
     with runner.spread(
         lambda: family.fingerprint, "dimension" if kind == "vc" else f"{kind} dimension"
     ):
-        result: Dimension = module.measure(family, runner)
+        result = any_dimension.measure(family, kind, runner)
     return with_figure(_with_warning(result, runner), family)
 
 

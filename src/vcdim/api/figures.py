@@ -8,12 +8,13 @@ from vcdim.lazy import lazy_imports
 from vcdim.results.capacity import Dimension, Growth
 
 with lazy_imports():
-    from vcdim.api.capacity import vc_dimension
     from vcdim.bounds.sized import SizeAndDimension
-    from vcdim.families.geometric import GeometricClass
+    from vcdim.measures.dimensions import vc
     from vcdim.plots import assessment
     from vcdim.plots.growth import draw_growth
     from vcdim.plots.labelings import draw_shattered
+    from vcdim.search.runner import Runner
+    from vcdim.search.settings import Settings
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -28,12 +29,17 @@ _SECONDS_FOR_DIMENSION = 10
 
 
 def with_figure(result: R, family: HypothesisClass) -> R:
-    if isinstance(result, Dimension) and result.kind != "vc":
+    """Of the dimensions, only the VC dimension has one."""
+    finite = family.searchable
+    if not isinstance(result, Dimension):
+        return result._drawn_by(partial(_searched, finite) if finite else partial(_known, family))
+    if result.kind != "vc":
         return result
-    if isinstance(result, Dimension) and isinstance(family, FiniteClass):
-        # Two numbers do, so that a list of results does not keep all their tables alive.
-        return result._drawn_by(partial(_of_size, family.kernel.most_members, family.point_count))
-    return result._drawn_by(partial(_of_class, family))
+    if finite:
+        # Three numbers do, so that a list of results does not keep all their tables alive.
+        sizes = finite.kernel.most_members, finite.point_count, result.upper
+        return result._drawn_by(partial(_of_size, *sizes))
+    return result._drawn_by(partial(_shattered_or_known, family))
 
 
 def errors_and_guarantees(result: "Evaluation") -> "Figure":
@@ -41,23 +47,23 @@ def errors_and_guarantees(result: "Evaluation") -> "Figure":
 
 
 def _of_size(
-    size: int, points: int, result: "Dimension | Growth | GrowthTable", dimension: int | None = None
+    size: int, points: int, dimension: int | None, result: "Dimension | Growth | GrowthTable"
 ) -> "Figure":
-    dimension = result.upper if isinstance(result, Dimension) else dimension
     return draw_growth(SizeAndDimension("", max(size, 1), max(dimension or 0, 0)), result, points)
 
 
-def _of_class(family: HypothesisClass, result: "Dimension | Growth | GrowthTable") -> "Figure":
-    if isinstance(family, FiniteClass):
-        # The size alone would let the curve follow 2^m past the dimension.
-        dimension = vc_dimension(family, time_limit=_SECONDS_FOR_DIMENSION).upper
-        return _of_size(family.kernel.most_members, family.point_count, result, dimension)
-    if (
-        isinstance(result, Dimension)
-        and isinstance(family, GeometricClass)
-        and family.count_options is not None
-        and family.features <= 2
-        and 0 < len(result.witness or ()) <= _MOST_IN_PANELS
-    ):
-        return draw_shattered(family, result)
+def _searched(family: FiniteClass, result: "Growth | GrowthTable") -> "Figure":
+    """The size alone would let the curve follow 2^m past the dimension."""
+    found = vc.measure(family, Runner(Settings.checked(time_limit=_SECONDS_FOR_DIMENSION)))
+    return _of_size(family.kernel.most_members, family.point_count, found.upper, result)
+
+
+def _known(family: HypothesisClass, result: "Dimension | Growth | GrowthTable") -> "Figure":
     return draw_growth(family.capacity(), result)
+
+
+def _shattered_or_known(family: HypothesisClass, result: Dimension) -> "Figure":
+    has_panels = family.count_options is not None and family.features in (1, 2)
+    if has_panels and 0 < len(result.witness or ()) <= _MOST_IN_PANELS:
+        return draw_shattered(family, result)
+    return _known(family, result)

@@ -7,7 +7,6 @@ from vcdim.api.counting import counting_class
 from vcdim.arguments import whole_number
 from vcdim.errors import InputError, NotALabel
 from vcdim.families import registry
-from vcdim.families.base import FiniteClass
 from vcdim.lazy import lazy_imports
 from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.search.reporter import Progress
@@ -51,9 +50,9 @@ def shattered_sets(
     runner = Runner(settings, progress)
     size = None if size is None else whole_number(size, "the size")
     family = registry.resolve(hypothesis_class, points, ReadOptions.checked(reading))
-    if not isinstance(family, FiniteClass):
+    if not family.searchable:
         raise InputError(f"shattered sets are counted for a finite class, not for {family.name}")
-    return measure_shattered(family, size, runner, list, orbits)
+    return measure_shattered(family.searchable, size, runner, list, orbits)
 
 
 def rademacher(
@@ -76,8 +75,6 @@ def rademacher(
     """
     runner = Runner(Settings.checked(time_limit=time_limit, threads=threads, seed=seed), progress)
     family, options = counting_class("rademacher", hypothesis_class, ReadOptions.checked(reading))
-    if points is None and not isinstance(family, FiniteClass):
-        raise InputError(f"{family.name} has no points of its own; give a file of them")
     return measure_rademacher(
         family, None if points is None else family.read_points(points, options), runner
     )

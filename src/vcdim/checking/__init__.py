@@ -4,27 +4,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from vcdim import plugins
 from vcdim.checking import checkers
 from vcdim.checking.claims import Given, Proof
 from vcdim.checking.kinds import with_kinds
 from vcdim.checking.saved import Refuted, Saved
-from vcdim.errors import InputError, quoted
+from vcdim.errors import quoted
 from vcdim.results.verification import Verification
 
 
 def check(saved: Saved, given: Given) -> Verification:
-    """Passes a saved result to the checker for its quantity and kind."""
+    """Whether a saved result holds, and what of it was not checked."""
     stated, saved = saved.keys, with_kinds(saved)
     class_name = saved.get("class", str) if saved.has("class") else None
-    quantity, kind = saved.get("quantity", str), saved.keys["kind"]
-    if (name := f"{quantity}-{kind}") not in plugins.names_in(checkers):
-        of_kind = "" if kind is None else f" of the kind {quoted(kind)}"
-        raise InputError(
-            f"{saved.name}: verify cannot check the quantity {quoted(quantity)}{of_kind}"
-        )
     try:
-        proof = _prove(plugins.load(checkers, name).check, saved, given)
+        proof = _prove(checkers.prove, saved, given)
     except Refuted as fault:
         return Verification(
             class_name=class_name, method="recount", verified=False, finding=str(fault)

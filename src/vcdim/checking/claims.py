@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from vcdim.budget import MOST_STEPS, Budget
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import InputError, quoted
 from vcdim.readers.options import ReadOptions
@@ -22,6 +23,9 @@ class Given(NamedTuple):
     seed: int | None
     progress: Callable[[float], None]
 
+    def budget(self, steps: int = 10 * MOST_STEPS) -> Budget:
+        return Budget(steps=steps)
+
     def options(self, saved: Saved) -> ReadOptions:
         """How the result's source was read, but for what the user says of it now."""
         keys = saved.get("source", dict) if saved.has("source") else {}
@@ -37,6 +41,15 @@ class Proof(NamedTuple):
     """The keys that were shown to hold. The scope names all others."""
     caveats: tuple[str, ...]
     stats: Mapping[str, int] | None = None
+
+
+class Recount(NamedTuple):
+    labelings: int
+    """A lower bound, which is exact unless it reaches what was asked for."""
+    subject: str
+    """The class, as a finding should call it."""
+    checked: tuple[str, ...] = ("class", "class_kind", "witness")
+    caveats: tuple[str, ...] = ()
 
 
 def interval(saved: Saved, least: int = 0) -> tuple[int, int | None]:

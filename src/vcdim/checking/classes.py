@@ -9,7 +9,7 @@ from vcdim.checking.claims import Given
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import InputError, quoted
 from vcdim.families import registry
-from vcdim.families.base import HypothesisClass
+from vcdim.families.base import FiniteClass, HypothesisClass
 from vcdim.families.explicit import ExplicitClass
 from vcdim.lazy import lazy_imports
 
@@ -20,31 +20,53 @@ with lazy_imports():
 
 C = TypeVar("C", bound=HypothesisClass)
 
+_USERS_KINDS = "table", "growth-function"
+_UNSEARCHED_KINDS = "theorem", "growth-function"
+
 OWN_FUNCTION = (
     "The class is its user's own, whatever its name, and the values of its growth function in "
     "'recorded' are taken on trust."
 )
 
 
+def is_named(saved: Saved) -> bool:
+    """Whether the class is built in, so that its name gives it back. Otherwise it is the user's."""
+    return saved.get("class_kind", str) not in _USERS_KINDS
+
+
+def is_searched(saved: Saved) -> bool:
+    """Whether the class has members and points. Otherwise a bound on its growth is all it has."""
+    return saved.get("class_kind", str) not in _UNSEARCHED_KINDS
+
+
 def built_in(saved: Saved, expected: type[C]) -> C:
     """The class that the result names, which must be of the kind that it states."""
     name, kind = saved.get("class", str), saved.get("class_kind", str)
     try:
-        family = registry.by_name(name)
+        family = registry.named_as(name, kind, expected)
     except InputError as error:
         raise InputError(f"{saved.name}: {error}") from None
-    if family.kind != kind:
-        raise Refuted(f"{family.name} is a class of the kind {family.kind}, not {quoted(kind)}")
+    if family is None:
+        raise Refuted(f"{quoted(name)} gives no such result as a class of the kind {quoted(kind)}")
     if saved.as_first_released:
-        family = family.as_first_released() or family
-    if not isinstance(family, expected):
-        raise Refuted(f"{family.name} gives no result of this kind")
+        return family.as_first_released() or family  # type: ignore[return-value]
     return family
+
+
+def points_named(family: FiniteClass, names: list[str]) -> list[int]:
+    points = []
+    for name in names:
+        if (point := family.point_named(name)) is None:
+            raise Refuted(f"{family.name} has no point named {quoted(name)}")
+        points.append(point)
+    return points
 
 
 def require_own_name(saved: Saved, given: Given) -> None:
     """A table must not pass for a built-in class. A file of such a name is shown as ./NAME."""
     name = saved.get("class", str)
+    if not is_searched(saved):
+        raise Refuted("a growth function gives no result of this kind")
     if registry.is_name(name) and not _is_file_named(name, given):
         raise Refuted(f"the result is for a table, but bears the name of the class {quoted(name)}")
 

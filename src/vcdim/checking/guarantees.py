@@ -11,7 +11,7 @@ from vcdim.checking import classes
 from vcdim.checking.claims import Given, Proof, refuse_file
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import InputError, quoted
-from vcdim.families.base import FiniteClass
+from vcdim.families.base import FiniteClass, HypothesisClass
 from vcdim.families.theorem import TheoremClass
 
 _SCOPE = "The inequality was evaluated again, not proved again."
@@ -51,9 +51,8 @@ def read_goal(saved: Saved, inequality: Inequality) -> Goal:
 
 
 def paper_formulas(saved: Saved) -> Subject:
-    if saved.keys["class_kind"] == "theorem" and (
-        paper := classes.built_in(saved, TheoremClass).as_published()
-    ):
+    is_built_in = saved.has("class_kind") and classes.is_named(saved)
+    if is_built_in and (paper := classes.built_in(saved, HypothesisClass).as_published()):
         return paper
     raise Refuted("the paper's formulas do not cover this class")
 
@@ -71,12 +70,12 @@ def read_subject(
         if saved.has("class") or saved.has("class_kind"):
             raise Refuted(f"{inequality.name} is for one classifier, not for a class")
         return None, named
-    name, kind = saved.get("class", str), saved.get("class_kind", str)
+    name, is_named = saved.get("class", str), classes.is_named(saved)
     if published:
         return paper_formulas(saved), named
-    if kind == "theorem":
-        return classes.built_in(saved, TheoremClass), named
-    if kind == "growth-function":
+    if not classes.is_searched(saved):
+        if is_named:
+            return classes.built_in(saved, TheoremClass), named
         return classes.recorded_function(saved), Proof(
             "", (*_SHARED, "class_kind"), (_SCOPE, classes.OWN_FUNCTION)
         )
@@ -86,7 +85,7 @@ def read_subject(
     if dimension >= size.bit_length():
         raise Refuted("the recorded dimension bound is more than the recorded size allows")
     subject = SizeAndDimension(name, size, dimension)
-    if kind == "table":
+    if not is_named:
         classes.require_own_name(saved, given)
         trust = "The table's size and dimension bound in 'recorded' are taken on trust."
         return subject, Proof("", (*_SHARED, "class_kind"), (_SCOPE, trust))

@@ -5,10 +5,9 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from vcdim.checking import classes
-from vcdim.checking.checkers import dimension_vc
 from vcdim.checking.claims import Given, Proof, interval
-from vcdim.checking.relatives import check_theorem, is_by_theorem
 from vcdim.checking.saved import Refuted, Saved
+from vcdim.checking.shattered_set import LOWER_ONLY, check_shattered_set
 from vcdim.checking.witness import read_witness
 from vcdim.errors import quoted
 from vcdim.readers.label_tables import Label, LabelTable, read_labels
@@ -29,14 +28,12 @@ def as_label(text: object) -> Label:
 
 def check_sides(saved: Saved, given: Given, key: str, side_for: Callable[[Any], Side]) -> Proof:
     """`key` has, for each point of the witness, what `side_for` takes."""
-    if is_by_theorem(saved):
-        return check_theorem(saved, given)
     if not saved.has(key):
         if saved.has("source") and saved.part("source").has("labelled"):
             raise Refuted(f"the witness has no '{key}'")
-        proof = dimension_vc.check(saved, given)
+        proof = check_shattered_set(saved, given)
         return proof._replace(finding=f"{proof.finding}; with two labels that is this measure too")
-    if saved.get("class_kind", str) != "table" or saved.keys.get("infinite"):
+    if classes.is_named(saved) or saved.keys.get("infinite"):
         raise Refuted("only a table has a witness of this kind, and its dimension is finite")
     classes.require_own_name(saved, given)
     (lower, upper), witness = interval(saved), read_witness(saved)
@@ -55,7 +52,7 @@ def check_sides(saved: Saved, given: Given, key: str, side_for: Callable[[Any], 
     if (count := sum(None not in way for way in ways)) < 1 << len(sides):
         raise Refuted(f"the witness gets {count:,} of its {1 << len(sides):,} labelings")
     checked: tuple[str, ...] = ("class_kind", "lower", "infinite")
-    caveats = [dimension_vc.LOWER_ONLY]
+    caveats = [LOWER_ONLY]
     if given.source is None:
         caveats.append("The embedded rows were not compared with the class's file.")
     else:

@@ -2,46 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, combinations_with_replacement
-from math import gcd, prod
+from itertools import accumulate
+from math import gcd
 
-from vcdim.budget import MOST_STEPS, Budget
-from vcdim.errors import InputError
+from vcdim.budget import Budget
+from vcdim.errors import OutOfReach
 from vcdim.families.geometric import GeometricClass
-from vcdim.families.linear import LinearClass
-from vcdim.families.named.balls import Balls
-from vcdim.families.named.stumps import Stumps
 from vcdim.families.sample import prefix_sizes
 from vcdim.shapes import Point
 
 MOST_RECOUNTED = 50_000_000  # labelings; each takes a step
-_MOST_MONOMIALS = 200
-_MOST_STUMP_BITS = 2**33
 
 
-def totals(family: GeometricClass, rows: list[Point], claimed: int) -> Iterator[int]:
-    """Counts for ever more of the points, ending with them all. Refuses at once past the limits."""
-    if isinstance(family, Stumps) and family.features * len(rows) ** 2 <= _MOST_STUMP_BITS:
-        return iter([_count_stumps(rows)])
+def totals(
+    family: GeometricClass, rows: list[Point], claimed: int, budget: Budget
+) -> Iterator[int]:
+    """Counts for ever more of the points, ending with them all."""
     distinct = list(dict.fromkeys(rows))
-    if isinstance(family, Balls) and claimed <= MOST_RECOUNTED:
-        return (chambers // 2 for chambers in _running_totals(_lines(family.forms(distinct))))
-    if not isinstance(family, LinearClass | Stumps | Balls):
-        budget = Budget(steps=10 * MOST_STEPS)
-        return (
-            family.count_plainly(distinct[:size], budget) for size in prefix_sizes(len(distinct))
+    if not (arrangement := family.arrangement(distinct)):
+        sizes = prefix_sizes(len(distinct))
+        return (family.count_plainly(distinct[:size], budget) for size in sizes)
+    if claimed > MOST_RECOUNTED:
+        raise OutOfReach(
+            f"verify cannot recount {family.name} here; the limit is {MOST_RECOUNTED:,} labelings"
         )
-    if (
-        not isinstance(family, LinearClass)
-        or claimed > MOST_RECOUNTED
-        or (family.degree > 1 and family.terms > _MOST_MONOMIALS)
-    ):
-        raise InputError(
-            f"verify cannot recount {family.name} here; the limits are {MOST_RECOUNTED:,} "
-            f"labelings, {_MOST_MONOMIALS} monomials, and for stumps some tens of thousands "
-            "of points"
-        )
-    return _running_totals(_normals(family, rows))
+    chambers = _running_totals(_lines(arrangement.normals))
+    return (count // arrangement.chambers_per_labeling for count in chambers)
 
 
 def _running_totals(normals: list[Point]) -> Iterator[int]:
@@ -53,14 +39,14 @@ def rank(family: GeometricClass, rows: list[Point]) -> int | None:
     """The most of the points that a linear class shatters."""
     from flint import fmpz_mat
 
-    if not isinstance(family, LinearClass):
+    if (normals := _normals(family, rows)) is None:
         return None
-    return int(fmpz_mat(list(map(list, _normals(family, rows)))).rank())
+    return int(fmpz_mat(list(map(list, normals))).rank())
 
 
 def polynomial(family: GeometricClass, rows: list[Point]) -> list[int] | None:
     """The characteristic polynomial, from the highest power to the last that it has."""
-    if not isinstance(family, LinearClass):
+    if (normals := _normals(family, rows)) is None:
         return None
     sizes = Counter[int]()
 
@@ -73,29 +59,14 @@ def polynomial(family: GeometricClass, rows: list[Point]) -> list[int] | None:
             else:
                 add(_within(normal, normals[:at]), depth + 1)
 
-    add(_normals(family, rows), 0)
+    add(normals, 0)
     return [(-1) ** depth * size for depth, size in sorted(sizes.items()) if size]
 
 
-def _normals(family: LinearClass, rows: list[Point]) -> list[Point]:
-    if family.bias:
-        monomials = (combinations_with_replacement((1, *row), family.degree) for row in rows)
-        rows = [tuple(map(prod, factors)) for factors in monomials]
-    return _lines(rows)
-
-
-def _count_stumps(rows: list[Point]) -> int:
-    everything = (1 << len(rows)) - 1
-    sides = {0}
-    for column in zip(*rows, strict=True):
-        members: dict[int, int] = {}
-        for row, value in enumerate(column):
-            members[value] = members.get(value, 0) | 1 << row
-        side = 0
-        for value in sorted(members):
-            side |= members[value]
-            sides.add(min(side, everything ^ side))
-    return 2 * len(sides)
+def _normals(family: GeometricClass, rows: list[Point]) -> list[Point] | None:
+    """Of a linear class, whose labelings are the chambers one for one."""
+    found = family.arrangement(rows)
+    return _lines(found.normals) if found and found.chambers_per_labeling == 1 else None
 
 
 def _chambers(normals: list[Point]) -> int:

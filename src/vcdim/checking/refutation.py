@@ -86,14 +86,20 @@ def _require_cover(units: list[tuple[Path, Path, int]]) -> None:
 
 
 def _tree(saved: Saved, given: Given, size: int) -> "Tree":
-    kind = saved.get("class_kind", str)
-    if kind == "ising":
-        perceptron = classes.built_in(saved, IsingPerceptron)
-        if perceptron.inputs > plain_ising.MOST_INPUTS or not 4 <= size <= plain_ising.MOST_INPUTS:
-            raise Refuted("no search of this class or size has units")
-        return plain_ising.IsingTree(perceptron.weights, size, threshold=perceptron.inputs % 2 == 0)
+    way = {"ising": _tree_of_perceptron}.get(saved.get("class_kind", str), _tree_of_table)
+    return way(saved, given, size)
+
+
+def _tree_of_perceptron(saved: Saved, given: Given, size: int) -> "Tree":
+    perceptron = classes.built_in(saved, IsingPerceptron)
+    if perceptron.inputs > plain_ising.MOST_INPUTS or not 4 <= size <= plain_ising.MOST_INPUTS:
+        raise Refuted("no search of this class or size has units")
+    return plain_ising.IsingTree(perceptron.weights, size, threshold=perceptron.inputs % 2 == 0)
+
+
+def _tree_of_table(saved: Saved, given: Given, size: int) -> "Tree":
     generators = _generators(saved.part("refutation"))
-    if kind != "table":
+    if classes.is_named(saved):
         return TableTree(classes.built_in(saved, FiniteClass).table(), size, generators)
     if given.source is None:
         raise InputError("to recheck a finite class's units, give its file after the result")

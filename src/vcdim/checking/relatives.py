@@ -4,19 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from vcdim.checking import classes
-from vcdim.checking.checkers import dimension_vc
-from vcdim.checking.claims import Given, Proof, compare, interval, refuse_file
+from vcdim.checking.claims import Given, Proof, compare, interval
 from vcdim.checking.saved import Refuted, Saved
+from vcdim.checking.shattered_set import check_shattered_set
 from vcdim.checking.whole_table import WholeTable, whole_table
 from vcdim.errors import quoted
 from vcdim.families.inequalities import AT_MOST
-from vcdim.lazy import lazy_imports
-from vcdim.results.capacity import measure_name
-
-with lazy_imports():
-    from vcdim.checking.theorem import apply_again
-    from vcdim.families.relatives import known_relative
 
 
 class Shown(NamedTuple):
@@ -30,8 +23,6 @@ class Shown(NamedTuple):
 
 def check_on_table(saved: Saved, given: Given, show: Callable[[Saved, WholeTable], Shown]) -> Proof:
     (lower, upper), kind = interval(saved, least=-1), saved.get("kind", str)
-    if is_by_theorem(saved):
-        return check_theorem(saved, given)
     if saved.keys.get("infinite"):
         raise Refuted("a finite class has no infinite dimension")
     shown, checked = Shown("the result has no witness", ("witness",), min(lower, 0)), ["infinite"]
@@ -65,24 +56,6 @@ def check_on_table(saved: Saved, given: Given, show: Callable[[Saved, WholeTable
     )
 
 
-def is_by_theorem(saved: Saved) -> bool:
-    return saved.get("class_kind", str) in ("theorem", "growth-function")
-
-
-def check_theorem(saved: Saved, given: Given) -> Proof:
-    kind = saved.get("kind", str)
-    if saved.get("class_kind", str) == "theorem":
-        what = f"the {measure_name(kind).lower()}"
-        return apply_again(saved, given, what, lambda family: known_relative(family, kind))
-    if kind in ("natarajan", "pseudo"):
-        return dimension_vc.check(saved, given)
-    refuse_file(saved, given)
-    compare(saved, {"lower": 0}, ("lower", "infinite", "witness"))
-    return Proof(
-        "the result claims no lower bound", ("class_kind", "lower"), (classes.OWN_FUNCTION,)
-    )
-
-
 def _one_side(sides: list[str]) -> str:
     proven = f"the {sides[0]} bound only" if sides else "neither bound"
     return f"This proves {proven}. The rest is from the search of the 'class' named."
@@ -91,7 +64,7 @@ def _one_side(sides: list[str]) -> str:
 def _with_shattered_set(saved: Saved, given: Given, shown: Shown) -> tuple[Shown, list[str]]:
     part = saved.part("shattered_set")
     compare(part, saved.keys, ("class", "class_kind"))
-    proof = dimension_vc.check(replace(part, keys={**part.keys, "refutation": None}), given)
+    proof = check_shattered_set(replace(part, keys={**part.keys, "refutation": None}), given)
     size = part.integer("lower", -1)
     finding = f"{proof.finding}, and so is this measure" if size > shown.lower else shown.finding
     return shown._replace(finding=finding, lower=max(size, shown.lower)), list(proof.caveats[1:])

@@ -1,9 +1,9 @@
 """Counts the labelings that a table gives to a witness, from embedded rows or from its file."""
 
 from vcdim.checking import classes
-from vcdim.checking.claims import Given
+from vcdim.checking.claims import Given, Recount
+from vcdim.checking.classes import points_named
 from vcdim.checking.saved import Refuted, Saved
-from vcdim.checking.witness import Recount, points_named
 from vcdim.errors import InputError, quoted
 
 

@@ -2,23 +2,52 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from math import isfinite
 
-from vcdim.bounds.balls import Ball, ball, is_negative
+from vcdim.bounds.balls import Ball, ball, is_negative, log
 from vcdim.budget import Budget
 from vcdim.checking import classes
-from vcdim.checking.claims import Given, Proof, compare, refuse_file
+from vcdim.checking.claims import Given, Proof, compare, interval, refuse_file
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.shown import MOST_LISTED_POINTS
+from vcdim.checking.witness import read_witness
 from vcdim.errors import OutOfReach
-from vcdim.families.geometric import GeometricClass
 from vcdim.families.theorem import TheoremClass
 from vcdim.results.base import Result
+from vcdim.results.capacity import measure_name
 
 _CLAIMS = "lower", "upper", "exact", "infinite", "log2_upper"
 _ROUNDING = Fraction(1, 2**64)  # more than a recorded logarithm was rounded up by
 
 
-def apply_again(
+def check_dimension(saved: Saved, given: Given) -> Proof:
+    """Of any kind."""
+    (_, upper), kind = interval(saved, least=-1), saved.get("kind", str)
+    read_witness(saved)
+    if classes.is_named(saved):
+        if kind == "vc":
+            return _apply_again(saved, given, "the VC dimension", lambda one: one.known_dimension())
+        what = f"the {measure_name(kind).lower()}"
+        return _apply_again(saved, given, what, lambda one: one.known_relative(kind))
+    if upper is None or kind not in ("vc", "natarajan", "pseudo"):
+        return _follow_record(saved, given, 0, 0, None)
+    return _follow_record(saved, given, 0, upper + 1, lambda: (upper + 1) * log(2))
+
+
+def check_growth(saved: Saved, given: Given, points: int, upper: int | None) -> Proof:
+    if classes.is_named(saved):
+        what = "the growth function"
+        return _apply_again(saved, given, what, lambda family: family.known_growth(points))
+    if upper is not None:
+        return _follow_record(saved, given, 1, points, lambda: log(upper + 1))
+    if not saved.has("log2_upper"):
+        return _follow_record(saved, given, 1, points, None)
+    if not isfinite(bits := saved.get("log2_upper", float)):
+        raise Refuted("'log2_upper' is not a number")
+    return _follow_record(saved, given, 1, points, lambda: ball(Fraction(bits)) * log(2))
+
+
+def _apply_again(
     saved: Saved, given: Given, what: str, ask: Callable[[TheoremClass], Result]
 ) -> Proof:
     family = classes.built_in(saved, TheoremClass)
@@ -28,7 +57,7 @@ def apply_again(
     finding = f"the theorems for {family.name} give these bounds on {what}"
     if saved.has("witness"):
         compare(saved, recomputed, ["witness"])
-        if isinstance(family, GeometricClass) and _recounts_as_shattered(family):
+        if _recounts_as_shattered(family):
             finding += f", and it shatters the {recomputed['lower']} points of the witness"
     return Proof(
         finding,
@@ -37,7 +66,7 @@ def apply_again(
     )
 
 
-def _recounts_as_shattered(family: GeometricClass) -> bool:
+def _recounts_as_shattered(family: TheoremClass) -> bool:
     """False if that is out of reach."""
     points = family.shattered_points()
     if family.count_options is None or not points:
@@ -54,17 +83,17 @@ def _recounts_as_shattered(family: GeometricClass) -> bool:
     return True
 
 
-def follow_record(
+def _follow_record(
     saved: Saved, given: Given, least: int, points: int, log_too_many: Callable[[], Ball] | None
 ) -> Proof:
     """A user's function must stay below `log_too_many` at `points`. It proves no lower bound, so
     that must be the `least` that any class has."""
     refuse_file(saved, given)
-    family = classes.recorded_function(saved)
     compare(saved, {"lower": least}, ("lower", "infinite", "witness"))
-    if log_too_many and is_negative(
-        lambda: log_too_many() - family.log_growth(points) + ball(_ROUNDING), points
-    ):
+    checked, trust = ("class_kind", "lower", "witness"), (classes.OWN_FUNCTION,)
+    if log_too_many is None:
+        return Proof("the result claims no lower bound", checked, trust)
+    family = classes.recorded_function(saved)
+    if is_negative(lambda: log_too_many() - family.log_growth(points) + ball(_ROUNDING), points):
         raise Refuted("the upper bound does not follow from the recorded growth function")
-    finding = "the bounds follow from the recorded growth function"
-    return Proof(finding, ("class_kind", "lower", "witness"), (classes.OWN_FUNCTION,))
+    return Proof("the bounds follow from the recorded growth function", checked, trust)

@@ -48,7 +48,7 @@ class WholeTable(NamedTuple):
 
 def whole_table(saved: Saved, given: Given) -> WholeTable:
     budget = Budget(steps=10 * MOST_STEPS)
-    if saved.get("class_kind", str) != "table":
+    if classes.is_named(saved):
         family = classes.built_in(saved, FiniteClass)
         refuse_file(saved, given)
         family.require_table()

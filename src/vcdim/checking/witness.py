@@ -1,12 +1,12 @@
 """Counts the labelings of a witness, in the way that suits the kind of its class."""
 
 from random import getrandbits
-from typing import NamedTuple
 
 from vcdim.bits import as_signs
 from vcdim.budget import MOST_STEPS, Budget
 from vcdim.checking import classes
-from vcdim.checking.claims import Given, refuse_file
+from vcdim.checking.claims import Given, Recount, refuse_file
+from vcdim.checking.classes import points_named
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import quoted
 from vcdim.families.base import FiniteClass
@@ -22,15 +22,6 @@ _MOST_POINTS_FOR_EVERY_LABELING = 14
 _MOST_TRIED_LABELS = 2**19
 
 
-class Recount(NamedTuple):
-    labelings: int
-    """A lower bound, which is exact unless it reaches what was asked for."""
-    subject: str
-    """The class, as a finding should call it."""
-    checked: tuple[str, ...] = ("class", "class_kind", "witness")
-    caveats: tuple[str, ...] = ()
-
-
 def read_witness(saved: Saved) -> list[str]:
     witness = saved.list_of("witness", str) if saved.has("witness") else []
     if len(set(witness)) < len(witness):
@@ -40,18 +31,30 @@ def read_witness(saved: Saved) -> list[str]:
 
 def recount(saved: Saved, given: Given, witness: list[str], needed: int, too_many: int) -> Recount:
     """Counts as far as `needed`, and where that is affordable as far as `too_many`."""
-    kind = saved.get("class_kind", str)
-    if kind == "table":
-        return recount_rows(saved, given, witness)
-    if kind == "ising":
-        perceptron = classes.built_in(saved, IsingPerceptron)
-        refuse_file(saved, given)
-        possible = too_many <= min(1 << len(witness), perceptron.size)
-        aim = too_many if possible else needed
-        return Recount(
-            ising.count_labelings(witness, perceptron.inputs, needed, given.progress, aim),
-            perceptron.name,
-        )
+    way = {"table": _of_table, "ising": _of_perceptron}.get(saved.get("class_kind", str), _of_named)
+    return way(saved, given, witness, needed, too_many)
+
+
+def _of_table(
+    saved: Saved, given: Given, witness: list[str], needed: int, too_many: int
+) -> Recount:
+    return recount_rows(saved, given, witness)
+
+
+def _of_perceptron(
+    saved: Saved, given: Given, witness: list[str], needed: int, too_many: int
+) -> Recount:
+    perceptron = classes.built_in(saved, IsingPerceptron)
+    refuse_file(saved, given)
+    possible = too_many <= min(1 << len(witness), perceptron.size)
+    aim = too_many if possible else needed
+    count = ising.count_labelings(witness, perceptron.inputs, needed, given.progress, aim)
+    return Recount(count, perceptron.name)
+
+
+def _of_named(
+    saved: Saved, given: Given, witness: list[str], needed: int, too_many: int
+) -> Recount:
     family = classes.built_in(saved, FiniteClass)
     refuse_file(saved, given)
     points = points_named(family, witness)
@@ -60,17 +63,8 @@ def recount(saved: Saved, given: Given, witness: list[str], needed: int, too_man
     return Recount(count_labelings(family, points), family.name)
 
 
-def points_named(family: FiniteClass, names: list[str]) -> list[int]:
-    points = []
-    for name in names:
-        if (point := family.point_named(name)) is None:
-            raise Refuted(f"{family.name} has no point named {quoted(name)}")
-        points.append(point)
-    return points
-
-
 def is_quick_to_label(family: FiniteClass, points: list[int]) -> bool:
-    return family.kind == "table" or family.member_count * max(len(points), 1) <= _MOST_LABELS
+    return family.is_written_out or family.member_count * max(len(points), 1) <= _MOST_LABELS
 
 
 def count_labelings(family: FiniteClass, points: list[int]) -> int:

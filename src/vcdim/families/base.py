@@ -1,4 +1,7 @@
-"""What every hypothesis class can say of itself, and what a finite one adds."""
+"""What every hypothesis class can say of itself, and what a finite one adds.
+
+A question asks a class what it can do, and never what type it is.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -28,6 +31,8 @@ if TYPE_CHECKING:
     from vcdim.search.kernel import Kernel
     from vcdim.search.proven import ProvenBounds
     from vcdim.search.runner import Runner
+    from vcdim.shapes import Point
+    from vcdim.shapes.regions import Regions, View
 
 MOST_ENUMERATED = 2**24  # labels worked out one by one, which take some seconds
 MOST_TABULATED = 2**26  # labels of a class that works out whole rows at once
@@ -65,10 +70,23 @@ class HypothesisClass(ABC):
 
     count_options: tuple[str, ...] | None = None
     """The keywords that `count` takes. None if the class cannot count."""
+    has_label_table = False
+    """Whether it is a table of any labels, which a dimension's `measure_labels` searches."""
+    labels_are_numbers = False
+    """Whether those labels can be held against a threshold."""
+    features: int | None = None
+    """The coordinates of a point, if it has any."""
+    needs_distances = False
+    """Whether stretching one axis can change its labelings."""
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: "HypothesisClass") -> "HypothesisClass":
         raise NotImplementedError
+
+    @property
+    def searchable(self) -> "FiniteClass | None":
+        """Itself, if it has members and points to search through."""
+        return None
 
     @property
     def size(self) -> int | None:
@@ -82,6 +100,10 @@ class HypothesisClass(ABC):
 
     def known_dimension(self) -> "Dimension":
         """By theorem, for a class that is not searched."""
+        raise NotImplementedError
+
+    def known_relative(self, kind: str) -> "Dimension":
+        """The same for another kind of dimension."""
         raise NotImplementedError
 
     def known_growth(self, points: int) -> "Growth":
@@ -114,6 +136,28 @@ class HypothesisClass(ABC):
         """Labels for some of the points that no member gives. None if they are shattered."""
         return obstacle_in_prefixes(self.labelings, points, budget)
 
+    def missing_labeling(self, points: Sequence[Any], budget: Budget) -> str | None:
+        """In + and -. Points that play no part in making it impossible are labelled -."""
+        if (obstacle := self.obstacle(points, budget)) is None:
+            return None
+        return "".join("+" if obstacle.get(place) else "-" for place in range(len(points)))
+
+    def unlabelled(self, points: "list[Point]") -> tuple[int, str] | None:
+        """The place of a point to which the class gives no label, and why."""
+        return None
+
+    def shattered_points(self) -> "list[Point] | None":
+        """A set of the size of the known lower bound, if its points have coordinates."""
+        return None
+
+    def regions(self, view: "View", budget: Budget) -> "Regions | None":
+        """For each labeling that occurs, a member that gives it, if members have a shape."""
+        return None
+
+    def whole(self) -> dict[str, Any]:
+        """The keys of a result whose check needs the whole class, if its name is not enough."""
+        return {}
+
     def report(self) -> dict[str, Any]:
         """The fields of a result that describe the class."""
         return {
@@ -140,6 +184,10 @@ class FiniteClass(HypothesisClass):
     """A theorem's upper bound on the dimension."""
     by_theorem = False
     """Whether the dimension never needs the table."""
+    is_written_out = False
+    """Whether it holds its table, so that `label` is quick at any size."""
+    starts_from_theorems = True
+    """Whether `known_at_most` and `construction` give the search its first bounds."""
     most_labels = MOST_ENUMERATED
     """In its table. A class with a quick `rows` takes MOST_TABULATED."""
 
@@ -149,6 +197,10 @@ class FiniteClass(HypothesisClass):
 
     def member_name(self, member: int) -> str:
         return str(member)
+
+    def row_name(self, row: int) -> str:
+        """The member in a row of the table, once that is built. No two rows share a name."""
+        return self.table_kernel.row_names[row]
 
     def point_name(self, point: int) -> str:
         return str(point)
@@ -174,6 +226,14 @@ class FiniteClass(HypothesisClass):
     @cached_property
     def table_kernel(self) -> "TableKernel":
         return TableKernel(self)
+
+    def transposed(self) -> "FiniteClass | None":
+        """Its dual, if it has a quicker way to that than `dual(A)` has."""
+        return None
+
+    @property
+    def searchable(self) -> "FiniteClass":
+        return self
 
     @property
     def size(self) -> int:
@@ -281,7 +341,6 @@ class FiniteClass(HypothesisClass):
         return {}
 
     def whole(self) -> dict[str, Any]:
-        """Those, and the table itself for a result whose check needs all of it."""
         return self.origin()
 
     def _sample(self, points: list[int], **fields: Any) -> Sample:

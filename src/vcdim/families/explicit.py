@@ -32,6 +32,8 @@ class ExplicitClass(FiniteClass):
     """A table in which a row is a classifier and a column is a point."""
 
     kind = "table"
+    is_written_out = True
+    starts_from_theorems = False
 
     def __init__(self, table: Incidence) -> None:
         self._table = table
@@ -68,6 +70,9 @@ class ExplicitClass(FiniteClass):
 
     def member_name(self, member: int) -> str:
         return self._table.rows[member]
+
+    def row_name(self, row: int) -> str:
+        return self.distinct_member_names[row]
 
     def point_name(self, point: int) -> str:
         return self._table.columns[point]

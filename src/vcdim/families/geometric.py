@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vcdim.budget import Budget
 from vcdim.errors import InputError
@@ -28,14 +28,19 @@ if TYPE_CHECKING:
 _MOST_EMBEDDED = 5000  # coordinates; with more, `verify` needs the file
 
 
+class Arrangement(NamedTuple):
+    """Hyperplanes through the origin."""
+
+    normals: list[Point]
+    chambers_per_labeling: int = 1
+
+
 class GeometricClass(TheoremClass):
     """A subclass gives `_labelings` and `_regions`, and a quicker count if it has one."""
 
     features: int
     count_options: tuple[str, ...] = ()
     count_method = "listing"
-    needs_distances = False
-    """Whether stretching one axis can change its labelings."""
     bounded = False
     """Whether every member is a bounded set, and so are its translates."""
     runs: "Runs | None" = None
@@ -75,7 +80,6 @@ class GeometricClass(TheoremClass):
         return {first[points[repeats[0]]]: True, repeats[0]: False} if repeats else None
 
     def regions(self, view: "View", budget: Budget) -> "Regions":
-        """For each labeling that occurs, a member that gives it."""
         runs = self.runs
         return (
             (lambda labels: regions.runs(view, runs, labels))
@@ -87,8 +91,8 @@ class GeometricClass(TheoremClass):
         """What so many points in general position get, if that is known and short enough."""
         return None
 
-    def unlabelled(self, points: list[Point]) -> tuple[int, str] | None:
-        """The place of a point to which the class gives no label, and why."""
+    def arrangement(self, points: Sequence[Point]) -> Arrangement | None:
+        """Hyperplanes whose chambers are its labelings, for `verify` to count in its own way."""
         return None
 
     def coordinates(self, points: "Points") -> list[Point]:

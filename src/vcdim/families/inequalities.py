@@ -16,11 +16,12 @@ AT_MOST = (
     ("recursive-teaching", "teaching"),
     ("teaching", "star"),
 )
+_AT_MOST_LOG_SIZE = "vc", "natarajan", "pseudo", "littlestone", "recursive-teaching"
 
 
 def by_size(kind: str, members: int, points: int | None = None) -> int:
     """An upper bound from the number of members and of points. It is not for the dual."""
-    most = members - 1 if kind in ("teaching", "star") else members.bit_length() - 1
+    most = members.bit_length() - 1 if kind in _AT_MOST_LOG_SIZE else members - 1
     return most if points is None else min(most, points)
 
 

@@ -24,10 +24,12 @@ class LabelledClass(HypothesisClass):
     """A label's *rank* is its place among those of its point: numbers in order, and then words."""
 
     kind = "table"
+    has_label_table = True
 
     def __init__(self, table: LabelTable) -> None:
         self.table, self.name = table, table.name
         self.notes, self.read = tuple(table.notes), table.read
+        self.labels_are_numbers = not table.first_text
         self.ranked: list[list[Label]] = [
             sorted(set(column), key=lambda label: (isinstance(label, str), label))
             for column in table.columns

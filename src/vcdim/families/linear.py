@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations_with_replacement
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 from vcdim.bounds.balls import Ball
 from vcdim.bounds.growth import log_cover
 from vcdim.budget import Budget
 from vcdim.combinatorics import cover_count
-from vcdim.families.geometric import GeometricClass
+from vcdim.errors import OutOfReach
+from vcdim.families.geometric import Arrangement, GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.theorem import BEYOND, MOST_SHOWN
 from vcdim.lazy import lazy_imports
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
     from vcdim.shapes.sweeps import Runs
+
+_MOST_RECOUNTED_TERMS = 200
 
 
 class LinearClass(GeometricClass):
@@ -71,6 +75,17 @@ class LinearClass(GeometricClass):
         axes = range(self.features)
         chosen = combinations_with_replacement(range(-self.bias, self.features), self.degree)
         return [tuple(map(factors.count, axes)) for factors in chosen]
+
+    def arrangement(self, points: Sequence[Point]) -> Arrangement:
+        """It shares nothing with `_forms`, which the count uses."""
+        if self.degree > 1 and self.terms > _MOST_RECOUNTED_TERMS:
+            raise OutOfReach(
+                f"verify cannot recount {self.name}; the limit is {_MOST_RECOUNTED_TERMS} monomials"
+            )
+        if not self.bias:
+            return Arrangement(list(points))
+        terms = (combinations_with_replacement((1, *point), self.degree) for point in points)
+        return Arrangement([tuple(map(prod, factors)) for factors in terms])
 
     def _forms(self, points: Sequence[Point], budget: Budget) -> list[Point]:
         budget.spend(10 * len(points) * self.terms)

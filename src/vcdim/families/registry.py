@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from typing import TypeVar
 
 from vcdim import plugins
 from vcdim.errors import InputError, quoted
@@ -21,6 +22,8 @@ with lazy_imports():
     from vcdim.readers.classes import read_class
     from vcdim.readers.label_tables import LabelTable, read_labels
 
+
+C = TypeVar("C", bound=HypothesisClass)
 
 MOST_DEPTH = 20
 # The first release's classes, in its order. Other classes follow by name, and need no entry.
@@ -83,6 +86,12 @@ def by_name(
         return kind.from_spec(Spec.parse(text, kind.example, kind.options, kind.usual_size))
     spec, operands = _operands(text, depth)
     return kind.from_spec(spec, *(by_name(operand, depth + 1, read) for operand in operands))
+
+
+def named_as(name: str, kind: str, expected: type[C]) -> C | None:
+    """The class that a stored result names, unless it is not of the kind and type expected."""
+    family = by_name(name)
+    return family if family.kind == kind and isinstance(family, expected) else None
 
 
 def _operands(text: str, depth: int) -> tuple[Spec, list[str]]:

@@ -5,12 +5,13 @@ from typing import Any
 from vcdim.errors import InputError
 from vcdim.families.base import HypothesisClass
 from vcdim.families.inequalities import by_size, narrowed
-from vcdim.families.theorem import TheoremClass
 from vcdim.results.relatives import Relative
 
 
-def known_relative(family: HypothesisClass, kind: str) -> Relative:
-    assert isinstance(family, TheoremClass)
+def relative_by_theorem(
+    family: HypothesisClass, kind: str, known: dict[str, tuple[int | None, str]]
+) -> Relative:
+    """`known` has, by kind, a value that a theorem gives (None if it is infinite), and why."""
     vc = family.known_dimension()
     if kind == "natarajan" or (kind == "pseudo" and family.labels == 2):
         alike: dict[str, Any] = {**vars(vc), "kind": kind}
@@ -21,7 +22,6 @@ def known_relative(family: HypothesisClass, kind: str) -> Relative:
             f"the kind {kind} needs {need}, but {family.name} has {family.labels:,} labels"
         )
     fields: dict[str, Any] = {"kind": kind, "method": "theorem", **family.report()}
-    known = family.other_dimensions()
     if vc.infinite:
         same = None, "its VC dimension is infinite"
         known = {"dual": same, "littlestone": same, "star": same} | known

@@ -12,7 +12,6 @@ with lazy_imports():
     from vcdim.search.proven import ProvenBounds
 
 if TYPE_CHECKING:
-    from vcdim.families.base import HypothesisClass
     from vcdim.search.runner import Runner
 
 Obstacle = dict[int, bool]
@@ -68,12 +67,3 @@ def obstacle_in_prefixes(
             absent = next(labeling for labeling in count() if labeling not in found)
             return {place: bool(absent >> place & 1) for place in range(size)}
     return None
-
-
-def missing_labeling(
-    family: "HypothesisClass", points: Sequence[Any], budget: Budget
-) -> str | None:
-    """In + and -. Points that play no part in making it impossible are labelled -."""
-    if (obstacle := family.obstacle(points, budget)) is None:
-        return None
-    return "".join("+" if obstacle.get(place) else "-" for place in range(len(points)))

@@ -20,9 +20,13 @@ from vcdim.bounds.crossing import gallop
 from vcdim.caching import cached_property
 from vcdim.combinatorics import power
 from vcdim.families.base import HypothesisClass
+from vcdim.lazy import lazy_imports
 from vcdim.results.base import rounded_up
 from vcdim.results.capacity import Dimension, Growth
 from vcdim.shapes import Point
+
+with lazy_imports():
+    from vcdim.families.relatives import relative_by_theorem
 
 BEYOND = 1 << MOST_BITS  # more than any number of points, so a count may stop there
 MOST_SHOWN = 32  # points of a shattered set
@@ -46,8 +50,6 @@ class TheoremClass(HypothesisClass):
     infinite: str | None = None
     """Why the dimension is infinite, if it is."""
     proven = True
-    features: int | None = None
-    """The coordinates of a point, if it has any."""
     constants = True, True
     """Whether any points can be labelled all -, and all +. It is read only with `features`."""
     has_thresholds = True
@@ -59,10 +61,6 @@ class TheoremClass(HypothesisClass):
 
     def has_constant(self, label: bool) -> bool:
         return self.features is not None and self.constants[label]
-
-    def shattered_points(self) -> "list[Point] | None":
-        """A set of the size of the lower bound, which is at most MOST_SHOWN."""
-        return None
 
     def other_dimensions(self) -> dict[str, tuple[int | None, str]]:
         """By kind: its value, None if that is infinite, and why."""
@@ -135,6 +133,9 @@ class TheoremClass(HypothesisClass):
             method="theorem",
             **report,
         )
+
+    def known_relative(self, kind: str) -> Dimension:
+        return relative_by_theorem(self, kind, self.other_dimensions())
 
     def growth_at_least(self, points: int, cap: int) -> int:
         lower = power(self.labels if self.infinite else 2, min(points, self.shattered), cap)

@@ -16,18 +16,15 @@ from vcdim.search.units import walk
 
 
 def measure(family: HypothesisClass, points: int, runner: Runner) -> Growth:
-    if not isinstance(family, FiniteClass):
-        runner.settings.method_among(("theorem", "search"))
-        runner.settings.refuse_given_symmetry(f"{family.name} has no table")
-        return family.known_growth(points)
-    return next(_searched(family, [points], runner))
+    return next(measure_each(family, [points], runner))
 
 
 def measure_each(family: HypothesisClass, sizes: list[int], runner: Runner) -> Iterator[Growth]:
     """At sizes that rise, under one time limit."""
-    if isinstance(family, FiniteClass):
-        return _searched(family, sizes, runner)
-    return (measure(family, points, runner) for points in sizes)
+    if family.searchable:
+        return _searched(family.searchable, sizes, runner)
+    runner.settings.refuse_search_of(family.name)
+    return map(family.known_growth, sizes)
 
 
 def _searched(family: FiniteClass, sizes: list[int], runner: Runner) -> Iterator[Growth]:

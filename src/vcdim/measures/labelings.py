@@ -7,7 +7,7 @@ from vcdim.bits import as_signs
 from vcdim.budget import MOST_STEPS, Budget
 from vcdim.errors import OutOfReach
 from vcdim.families.base import HypothesisClass
-from vcdim.families.sample import Sample, missing_labeling
+from vcdim.families.sample import Sample
 from vcdim.results.count import Count
 from vcdim.search.runner import Runner
 
@@ -31,7 +31,7 @@ def measure(
         notes = ["the search for a missing labeling was stopped"]
         with runner.stoppable():
             try:
-                found, notes = missing_labeling(family, sample.points, budget), []
+                found, notes = family.missing_labeling(sample.points, budget), []
             except OutOfReach as why:
                 notes = [f"no missing labeling was found, since {why}"]
     if runner.reporter.stopped:

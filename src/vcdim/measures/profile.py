@@ -5,13 +5,11 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from vcdim import plugins
 from vcdim.combinatorics import sauer_sum
 from vcdim.errors import OutOfReach
 from vcdim.families.base import FiniteClass, HypothesisClass
 from vcdim.families.inequalities import narrowed
-from vcdim.families.labelled import LabelledClass
-from vcdim.measures import dimensions, rademacher, shattered
+from vcdim.measures import dimension, rademacher, shattered
 from vcdim.measures.dimensions import vc
 from vcdim.measures.reduced import ReducedTable
 from vcdim.results.profile import Profile
@@ -23,21 +21,21 @@ KINDS = "vc", "dual", "littlestone", "recursive-teaching", "teaching", "star"
 def measure(family: HypothesisClass, runner: Runner) -> Profile:
     runner.settings.refuse_given_symmetry("the measures do not all move the same points")
     found: dict[str, Any] = {}
-    kinds = _kinds(family)
+    kinds, finite = _kinds(family), family.searchable
     parts: dict[str, Callable[[Runner], Any]] = {
-        kind: partial(plugins.load(dimensions, kind).measure, family) for kind in kinds
+        kind: partial(dimension.measure, family, kind) for kind in kinds
     }
-    if isinstance(family, FiniteClass) and family.member_count and family.point_count:
+    if finite and finite.member_count and finite.point_count:
         star = parts.pop("star")  # last, since it is the likeliest to use up its time
-        parts["ample"] = partial(_ample, family)
+        parts["ample"] = partial(_ample, finite)
         parts["shattered"] = lambda part: shattered.measure(
-            family, None, part, dimension=found["vc"]
+            finite, None, part, dimension=found["vc"]
         )
-        parts |= {"rademacher": partial(_rademacher, family), "star": star}
+        parts |= {"rademacher": partial(_rademacher, finite), "star": star}
     stopped = _run_in_turn(parts, found, runner)
 
     measures = {kind: found[kind] for kind in kinds}
-    if isinstance(family, FiniteClass):
+    if finite:
         for kind in 2 * kinds:  # twice, for chains of inequalities
             measures[kind] = narrowed(measures[kind], measures)
     if "vc" in measures:  # with two labels, these are the same
@@ -50,15 +48,15 @@ def measure(family: HypothesisClass, runner: Runner) -> Profile:
         method=measures[kinds[0]].method,
         stopped=stopped,
         stats={"seconds": round(runner.reporter.elapsed, 3)},
-        **_structure(family, measures, found.get("ample")),
+        **_structure(finite, measures, found.get("ample")),
         **family.report(),
     )
 
 
 def _kinds(family: HypothesisClass) -> tuple[str, ...]:
-    if isinstance(family, LabelledClass):
-        return ("natarajan",) if family.table.first_text else ("natarajan", "pseudo")
-    return KINDS if family.labels == 2 else ("natarajan",)
+    if family.labels == 2 and not family.has_label_table:
+        return KINDS
+    return ("natarajan", "pseudo") if family.labels_are_numbers else ("natarajan",)
 
 
 def _run_in_turn(
@@ -98,13 +96,13 @@ def _rademacher(family: FiniteClass, runner: Runner) -> Any:
 
 
 def _structure(
-    family: HypothesisClass, measures: dict[str, Any], ample: bool | None
+    family: FiniteClass | None, measures: dict[str, Any], ample: bool | None
 ) -> dict[str, Any]:
-    if not isinstance(family, FiniteClass) or not (system := family.table_kernel.if_built):
+    if not family or not (system := family.table_kernel.if_built):
         return {}
-    members, points, dimension = system.rows, family.point_count, measures["vc"]
-    allowed = sauer_sum(points, dimension.lower, cap=members + 1)
-    maximum = allowed == members if dimension.exact else False if allowed > members else None
+    members, points, found = system.rows, family.point_count, measures["vc"]
+    allowed = sauer_sum(points, found.lower, cap=members + 1)
+    maximum = allowed == members if found.exact else False if allowed > members else None
     if members == 0 or points == 0:
         maximum = ample = True
     if ample is False:

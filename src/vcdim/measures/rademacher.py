@@ -11,7 +11,7 @@ from typing import Any
 from vcdim import _core
 from vcdim.budget import MOST_STEPS, Budget
 from vcdim.errors import InputError
-from vcdim.families.base import FiniteClass, HypothesisClass
+from vcdim.families.base import HypothesisClass
 from vcdim.families.sample import Sample
 from vcdim.results.rademacher import Rademacher
 from vcdim.search.runner import Runner
@@ -25,12 +25,8 @@ _MOST_SAMPLES, _WORDS_OF_ALL_SAMPLES, _WORDS_TO_A_TASK = 2**22, 2**32, 2**24
 
 def measure(family: HypothesisClass, sample: Sample | None, runner: Runner) -> Rademacher:
     """Without a sample, on all the points of a finite class."""
-    evidence = family.whole() if isinstance(family, FiniteClass) else {}
-    points: Sequence[Any] = sample.points if sample else ()
-    if sample is None and isinstance(family, FiniteClass):
-        family.require_table()
-        points = range(family.point_count)
-    if not len(points) or (isinstance(family, FiniteClass) and not family.member_count):
+    finite, points = family.searchable, _points(family, sample)
+    if not len(points) or (finite and not finite.member_count):
         raise InputError(f"the Rademacher complexity needs a point, and a member of {family.name}")
     found: dict[str, Any] = {"lower": 0.0, "upper": 1.0, "method": "enumeration"}
     with runner.stoppable():
@@ -48,8 +44,17 @@ def measure(family: HypothesisClass, sample: Sample | None, runner: Runner) -> R
     fields |= {key: given[key] for key in ("read", "assumptions") if key in given}
     fields["notes"] = (*family.notes, *given.get("notes", ()))
     return Rademacher(
-        points=len(points), evidence={**given.get("evidence", {}), **evidence}, **fields
+        points=len(points), evidence={**given.get("evidence", {}), **family.whole()}, **fields
     )
+
+
+def _points(family: HypothesisClass, sample: Sample | None) -> Sequence[Any]:
+    if sample is not None:
+        return sample.points
+    if not (finite := family.searchable):
+        raise InputError(f"{family.name} has no points of its own; give a file of them")
+    finite.require_table()
+    return range(finite.point_count)
 
 
 def _enumerate(

@@ -10,7 +10,6 @@ from vcdim import _core
 from vcdim.caching import cached_property
 from vcdim.errors import OutOfReach
 from vcdim.families.base import FiniteClass
-from vcdim.families.explicit import ExplicitClass
 from vcdim.search.runner import Runner
 from vcdim.search.table_group import group_for
 
@@ -42,9 +41,7 @@ class ReducedTable:
         return tuple(map(self.family.point_name, sorted(self._columns[at] for at in points)))
 
     def member_name(self, row: int) -> str:
-        if isinstance(self.family, ExplicitClass):
-            return self.family.distinct_member_names[self._given_rows[row]]
-        return self.family.table_kernel.row_names[self._given_rows[row]]
+        return self.family.row_name(self._given_rows[row])
 
     @cached_property
     def _columns(self) -> list[int]:

@@ -11,8 +11,7 @@ from vcdim.bits import as_signs, from_signs
 from vcdim.budget import Budget
 from vcdim.errors import InputError
 from vcdim.families.base import HypothesisClass
-from vcdim.families.geometric import GeometricClass
-from vcdim.families.sample import Sample, missing_labeling
+from vcdim.families.sample import Sample
 from vcdim.figures import new_figure
 from vcdim.plots.scales import plain
 from vcdim.results.capacity import Dimension
@@ -33,13 +32,13 @@ _IMPOSSIBLE, _IMPOSSIBLE_FILL = "#c0392b", "#fdecea"
 
 
 def require_drawable(family: HypothesisClass, sample: Sample) -> None:
-    if isinstance(family, GeometricClass) and family.features > 2:
+    if family.features and family.features > 2:
         raise InputError(f"only points on a line or in the plane are drawn, not in {family.space}")
     if not 0 < len(sample.points) <= MOST_POINTS:
         raise InputError(f"a figure takes 1 to {MOST_POINTS} points, not {len(sample.points):,}")
 
 
-def draw_shattered(family: GeometricClass, result: Dimension) -> "Figure":
+def draw_shattered(family: HypothesisClass, result: Dimension) -> "Figure":
     points = family.shattered_points() or []
     value = result.lower if result.exact else f"at least {result.lower}"
     return draw_labelings(family, Sample(points, {}, points), f"VC dimension {value}")
@@ -51,11 +50,11 @@ def draw_labelings(family: HypothesisClass, sample: Sample, remark: str = "") ->
     size, budget = len(sample.points), Budget()
     occurring = family.labelings(sample.points, budget)
     shown = _chosen(occurring, size)
-    if len(shown) < 1 << size and (missing := missing_labeling(family, sample.points, budget)):
+    if len(shown) < 1 << size and (missing := family.missing_labeling(sample.points, budget)):
         shown.append(from_signs(missing))
     view = _view(family, sample)
-    flat = not isinstance(family, GeometricClass) or family.features == 1
-    regions = family.regions(view, budget) if isinstance(family, GeometricClass) else None
+    flat = family.features != 2
+    regions = family.regions(view, budget)
 
     half = np.array([_REACH, _STRIP if flat else _REACH])
     columns = _columns(len(shown), half[1] / half[0])
@@ -104,11 +103,10 @@ def _view(family: HypothesisClass, sample: Sample) -> View:
         (at,) for at in range(len(sample.points))
     ]
     origin = (0,) * len(points[0])
-    shape = family if isinstance(family, GeometricClass) else None
-    framed = [*points, origin] if shape and shape.unlabelled([origin]) else points
+    framed = [*points, origin] if family.unlabelled([origin]) else points
     ends = [(min(column), max(column)) for column in zip(*framed, strict=True)]
     spans = [high - low for low, high in ends]
-    if (shape and shape.needs_distances) or max(spans) <= 2 * min(spans):
+    if family.needs_distances or max(spans) <= 2 * min(spans):
         spans = [max(spans)] * len(spans)
 
     def spot(point: tuple[int, ...]) -> list[float]:
@@ -169,6 +167,6 @@ def _caption(
         Patch(facecolor=_SHAPE, edgecolor=_PLUS, label="a member that does it"),
         Line2D([], [], color=_IMPOSSIBLE, label="impossible", marker="x", mew=2, linestyle=""),
     ]
-    wanted = True, True, isinstance(family, GeometricClass), count < 1 << size
+    wanted = True, True, family.features is not None, count < 1 << size
     handles = [key for key, is_wanted in zip(keys, wanted, strict=True) if is_wanted]
     figure.legend(handles=handles, loc="outside lower center", ncols=4, frameon=False)

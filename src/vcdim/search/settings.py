@@ -87,6 +87,11 @@ class Settings(NamedTuple):
         if self.has_given_symmetry:
             raise InputError(f"--symmetry can only be auto or none here, since {why}")
 
+    def refuse_search_of(self, name: str) -> None:
+        """For a class that theorems describe, which has no use for a method or a symmetry."""
+        self.method_among(("theorem", "search"))
+        self.refuse_given_symmetry(f"{name} has no table")
+
     def refuse_long_search(self, what: str) -> None:
         """For a search that has no units to save, send or sample."""
         asked = {

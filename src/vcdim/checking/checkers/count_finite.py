@@ -2,9 +2,10 @@
 
 from vcdim.checking import classes
 from vcdim.checking.claims import COUNTED, Given, Proof, count_interval
+from vcdim.checking.classes import points_named
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.shown import check_list, check_missing
-from vcdim.checking.witness import count_labelings, is_quick_to_label, points_named
+from vcdim.checking.witness import count_labelings, is_quick_to_label
 from vcdim.errors import InputError, quoted
 from vcdim.families.base import FiniteClass
 from vcdim.families.sample import prefix_sizes
@@ -17,7 +18,7 @@ def check(saved: Saved, given: Given) -> Proof:
         raise Refuted(f"the result is for {quoted(size)} points, but names {len(names):,}")
     checked: tuple[str, ...] = ("names", "class_kind")
     family: FiniteClass
-    if saved.get("class_kind", str) == "table":
+    if not classes.is_named(saved):
         classes.require_own_name(saved, given)
         if given.source is None:
             raise InputError(f"{saved.name}: give the class's file too, to recount from it")

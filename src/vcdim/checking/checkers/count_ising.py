@@ -11,6 +11,7 @@ from vcdim.checking.claims import (
     Proof,
     count_interval,
 )
+from vcdim.checking.classes import points_named
 from vcdim.checking.ising import (
     MOST_INPUTS,
     Folded,
@@ -21,7 +22,6 @@ from vcdim.checking.ising import (
 )
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.shown import check_list, signs_at
-from vcdim.checking.witness import points_named
 from vcdim.errors import quoted
 from vcdim.families.named.ising import IsingPerceptron
 from vcdim.readers.patterns import read_patterns

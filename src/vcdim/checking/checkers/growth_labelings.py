@@ -1,8 +1,6 @@
 """A value of the growth function: its witness must get as many labelings as the bounds allow."""
 
-from fractions import Fraction
-from math import isfinite
-
+from vcdim.checking import classes
 from vcdim.checking.claims import Given, Proof, compare, interval
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.witness import read_witness, recount
@@ -11,8 +9,7 @@ from vcdim.lazy import lazy_imports
 from vcdim.results.base import log2_rounded_up
 
 with lazy_imports():
-    from vcdim.bounds.balls import ball, log
-    from vcdim.checking.theorem import apply_again, follow_record
+    from vcdim.checking import theorem
 
 _LOWER_ONLY = (
     "This proves the lower bound only. "
@@ -22,11 +19,11 @@ _LOWER_ONLY = (
 
 def check(saved: Saved, given: Given) -> Proof:
     (lower, upper), points = interval(saved), saved.integer("points")
-    searched = saved.get("class_kind", str) not in ("theorem", "growth-function")
+    searched = classes.is_searched(saved)
     if saved.has("log2_upper") and (searched or upper is not None):
         compare(saved, {"log2_upper": log2_rounded_up(upper) if upper else None}, ["log2_upper"])
     if not searched:
-        return _without_search(saved, given, points, upper)
+        return theorem.check_growth(saved, given, points, upper)
     witness = read_witness(saved)
     if len(witness) > points:
         raise Refuted(f"the witness has {len(witness)} points, but the result is for {points}")
@@ -41,17 +38,3 @@ def check(saved: Saved, given: Given) -> Proof:
         ("lower", "points", *found.checked),
         (_LOWER_ONLY, *found.caveats),
     )
-
-
-def _without_search(saved: Saved, given: Given, points: int, upper: int | None) -> Proof:
-    if saved.get("class_kind", str) == "theorem":
-        return apply_again(
-            saved, given, "the growth function", lambda family: family.known_growth(points)
-        )
-    if upper is not None:
-        return follow_record(saved, given, 1, points, lambda: log(upper + 1))
-    if not saved.has("log2_upper"):
-        return follow_record(saved, given, 1, points, None)
-    if not isfinite(bits := saved.get("log2_upper", float)):
-        raise Refuted("'log2_upper' is not a number")
-    return follow_record(saved, given, 1, points, lambda: ball(Fraction(bits)) * log(2))

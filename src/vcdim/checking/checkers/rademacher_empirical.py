@@ -10,9 +10,9 @@ from vcdim.budget import MOST_STEPS, Budget
 from vcdim.checking import classes
 from vcdim.checking.checkers.count_geometric import saved_points
 from vcdim.checking.claims import Given, Proof, refuse_file
+from vcdim.checking.classes import points_named
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.whole_table import whole_table
-from vcdim.checking.witness import points_named
 from vcdim.errors import quoted
 from vcdim.families.base import FiniteClass
 from vcdim.families.geometric import GeometricClass
@@ -50,12 +50,12 @@ def check(saved: Saved, given: Given) -> Proof:
 def _labelings(saved: Saved, given: Given, size: int) -> tuple[Collection[int], Proof]:
     """With a proof that says only how far the class was checked."""
     budget, named = Budget(steps=10 * MOST_STEPS), Proof("", ("class", "class_kind"), ())
-    if saved.get("class_kind", str) == "theorem":
+    if not classes.is_searched(saved):
         shapes = classes.built_in(saved, GeometricClass)
         coordinates = saved_points(saved, given, shapes, size)
         return shapes.labelings(coordinates, budget), named
     names = saved.list_of("names", str) if saved.has("names") else None
-    if names is not None and saved.get("class_kind", str) != "table":
+    if names is not None and classes.is_named(saved):
         family = classes.built_in(saved, FiniteClass)
         refuse_file(saved, given)
         points = points_named(family, names)

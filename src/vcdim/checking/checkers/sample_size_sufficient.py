@@ -6,6 +6,7 @@ from vcdim.bounds.answers import Subject
 from vcdim.bounds.choosing import INEQUALITIES
 from vcdim.bounds.inequality import TWO_SIDED, Goal, Inequality
 from vcdim.bounds.necessary import necessary
+from vcdim.checking import classes
 from vcdim.checking.claims import Given, Proof, compare
 from vcdim.checking.guarantees import (
     describe,
@@ -18,17 +19,19 @@ from vcdim.checking.guarantees import (
 )
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import quoted
-from vcdim.families.custom import GrowthClass
 
 
 def check(saved: Saved, given: Given) -> Proof:
     inequality = read_inequality(saved)
     subject, proof = read_subject(saved, given, inequality)
     goal, delta = read_goal(saved, inequality), exact_input(saved, "delta")
+    is_users_function = bool(subject) and not (
+        classes.is_named(saved) or classes.is_searched(saved)
+    )
 
     def solved(part: Saved, key: str, one: Inequality, asked: Subject | None) -> int | None:
         samples = sample_count(part, key) if part.has(key) else None
-        _check_solution(one, asked, samples, goal, delta)
+        _check_solution(one, asked, samples, goal, delta, is_users_function)
         return samples
 
     samples = solved(saved, "samples", inequality, subject)
@@ -80,11 +83,12 @@ def _check_solution(
     samples: int | None,
     goal: Goal,
     delta: Fraction,
+    is_users_function: bool,
 ) -> None:
     name, unfit = inequality.name, inequality.unfit(subject, goal.rate)
     if samples is None:
         # A user's function is not there to be searched again.
-        searchable = not unfit and not isinstance(subject, GrowthClass)
+        searchable = not unfit and not is_users_function
         if searchable and inequality.samples(subject, goal, delta):
             raise Refuted(f"no sample size is given for {name}, but there is one")
     elif unfit:

@@ -9,7 +9,7 @@ from vcdim.bounds.growth import log_sauer
 from vcdim.budget import Budget
 from vcdim.combinatorics import sauer_sum
 from vcdim.families.base import HypothesisClass
-from vcdim.families.geometric import GeometricClass
+from vcdim.families.geometric import Arrangement, GeometricClass
 from vcdim.families.line import LineClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
@@ -68,6 +68,9 @@ class Balls(GeometricClass):
         """In (a, b, c). The first is a itself."""
         lifted = [(-sum(x * x for x in point), *point, 1) for point in points]
         return [(1, *[0] * (self.features + 1)), *lifted]
+
+    def arrangement(self, points: Sequence[Point]) -> Arrangement:
+        return Arrangement(self.forms(points), chambers_per_labeling=2)
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
         return {one >> 1 for one in signs.sign_patterns(self.forms(points), budget) if one & 1}

@@ -26,7 +26,7 @@ class Dual(FiniteClass):
         self.space = (
             primal.primal.space if isinstance(primal, Dual) else f"the members of {primal.name}"
         )
-        if primal.kind != "table":
+        if not primal.is_written_out:
             self.known_at_most = (2 << primal.dimension_at_most) - 1  # Assouad
         require_writable(self.member_count.bit_length(), self.name)
 

@@ -38,6 +38,7 @@ class IsingPerceptron(CubeClass):
     example = "ising:13"
     meaning = "±1 weights on ±1 patterns; even N has a learned ±1 threshold"
     kind = "ising"
+    starts_from_theorems = False  # its kernel has its own
     count_options = ("missing", "weights_for")
 
     @classmethod

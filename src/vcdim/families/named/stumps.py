@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from vcdim.bounds.balls import Ball, log
 from vcdim.budget import Budget
+from vcdim.errors import OutOfReach
 from vcdim.families.base import HypothesisClass
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.spec import Spec
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from vcdim.geometry.chambers import Counted
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
+
+_MOST_HELD_BITS = 2**33
 
 
 def stump_dimension(features: int) -> int:
@@ -71,6 +74,22 @@ class Stumps(GeometricClass):
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
         return sweeps.by_stumps(points, budget)
+
+    def count_plainly(self, points: Sequence[Point], budget: Budget) -> int:
+        """It holds one side of each split, where a list of the labelings would hold both."""
+        if self.features * len(points) ** 2 > _MOST_HELD_BITS:
+            raise OutOfReach(f"{self.name} cannot be recounted on {len(points):,} points")
+        everything, sides = (1 << len(points)) - 1, {0}
+        for column in zip(*points, strict=True):
+            budget.spend(len(points))
+            members: dict[int, int] = {}
+            for row, value in enumerate(column):
+                members[value] = members.get(value, 0) | 1 << row
+            side = 0
+            for value in sorted(members):
+                side |= members[value]
+                sides.add(min(side, everything ^ side))
+        return 2 * len(sides)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         return partial(stump, view)

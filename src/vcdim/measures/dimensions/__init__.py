@@ -1,5 +1,6 @@
-"""The kinds of dimension. Each is the module of its name, with `measure(family, runner)`.
+"""The kinds of dimension. Each is the module of its name.
 
-One sets HAS_UNITS if its search can keep a checkpoint, run on a cluster and be estimated, and
-TAKES_LABELS if its table may hold more than two labels.
+Its `measure(family, runner)` searches a finite class, and `measure_labels`, if it has one, a table
+of any labels. It sets HAS_UNITS if its search can keep a checkpoint, run on a cluster and be
+estimated.
 """

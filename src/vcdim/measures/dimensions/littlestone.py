@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from vcdim import _core
+from vcdim.measures.dimensions._table_search import TableSearch
 from vcdim.measures.reduced import orbits
-from vcdim.measures.table_search import TableSearch
 
 MEMO_BYTES = 2**28
 

@@ -8,28 +8,26 @@ from math import comb
 
 from vcdim import _core
 from vcdim.errors import OutOfReach
-from vcdim.families.base import FiniteClass, HypothesisClass
+from vcdim.families.base import FiniteClass
 from vcdim.families.inequalities import by_size
 from vcdim.families.labelled import LabelledClass
 from vcdim.measures.dimensions import pseudo, vc
 from vcdim.measures.reduced import MOST_LABELS
-from vcdim.measures.table_search import by_theorem
 from vcdim.results.capacity import Dimension
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 
-TAKES_LABELS = True
 MOST_PAIRS = 2**20
 
 Pair = tuple[int, int, int]
 """A point, and the ranks of two of its labels."""
 
 
-def measure(family: HypothesisClass, runner: Runner) -> Dimension:
-    if isinstance(family, FiniteClass):
-        return vc.as_kind("natarajan", vc.measure(family, runner))
-    if not isinstance(family, LabelledClass):
-        return by_theorem("natarajan", family, runner)
+def measure(family: FiniteClass, runner: Runner) -> Dimension:
+    return vc.as_kind("natarajan", vc.measure(family, runner))
+
+
+def measure_labels(family: LabelledClass, runner: Runner) -> Dimension:
     if family.labels == 2:
         found, chosen = pseudo.shattered_thresholds(family, runner)
         pairs = [(point, 0, 1) for point, _ in chosen]

@@ -5,21 +5,20 @@ The thresholds of one point are nested, so no shattered set has two of them.
 
 from dataclasses import replace
 
-from vcdim.families.base import FiniteClass, HypothesisClass
+from vcdim.families.base import FiniteClass
 from vcdim.families.labelled import LabelledClass
 from vcdim.measures.dimensions import vc
-from vcdim.measures.table_search import by_theorem
 from vcdim.results.capacity import Dimension
 from vcdim.search.runner import Runner
 
-HAS_UNITS = TAKES_LABELS = True
+HAS_UNITS = True
 
 
-def measure(family: HypothesisClass, runner: Runner) -> Dimension:
-    if isinstance(family, FiniteClass):
-        return vc.as_kind("pseudo", vc.measure(family, runner))
-    if not isinstance(family, LabelledClass):
-        return by_theorem("pseudo", family, runner)
+def measure(family: FiniteClass, runner: Runner) -> Dimension:
+    return vc.as_kind("pseudo", vc.measure(family, runner))
+
+
+def measure_labels(family: LabelledClass, runner: Runner) -> Dimension:
     if family.table.first_text:
         raise family.table.first_text
     found, chosen = shattered_thresholds(family, runner)

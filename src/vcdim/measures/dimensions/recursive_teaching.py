@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from vcdim._core import TeachingMode
-from vcdim.measures.table_search import TableSearch
+from vcdim.measures.dimensions._table_search import TableSearch
 from vcdim.measures.teacher import Sets, Teacher, sets_found
 
 _CHEAPEST_FIRST = TeachingMode.GREEDY, TeachingMode.EXACT

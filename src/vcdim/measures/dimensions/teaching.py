@@ -3,7 +3,7 @@
 from typing import Any
 
 from vcdim._core import TeachingMode
-from vcdim.measures.table_search import TableSearch
+from vcdim.measures.dimensions._table_search import TableSearch
 from vcdim.measures.teacher import Sets, Teacher, sets_found
 
 

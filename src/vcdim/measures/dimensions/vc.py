@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from vcdim.errors import OutOfReach
-from vcdim.families.base import FiniteClass, HypothesisClass
+from vcdim.families.base import FiniteClass
 from vcdim.lazy import lazy_imports
 from vcdim.results.capacity import Dimension
 from vcdim.search.kernel import Kernel
@@ -19,13 +19,8 @@ with lazy_imports():
 HAS_UNITS = True
 
 
-def measure(family: HypothesisClass, runner: Runner) -> Dimension:
-    if isinstance(family, FiniteClass):
-        result = _with_refutation(_search(family, runner), runner)
-    else:
-        runner.settings.method_among(("theorem", "search"))
-        runner.settings.refuse_given_symmetry(f"{family.name} has no table")
-        result = family.known_dimension()
+def measure(family: FiniteClass, runner: Runner) -> Dimension:
+    result = _with_refutation(_search(family, runner), runner)
     if runner.settings.estimating:
         return EstimatedDimension(**vars(result), estimate=runner.reporter.estimate)
     return result
@@ -44,7 +39,7 @@ def as_kind(kind: str, result: Dimension, **changes: Any) -> Dimension:
 def first_bounds(family: FiniteClass, method: str = "search") -> ProvenBounds:
     """What is known without the table."""
     bounds = family.kernel.first_bounds(method)
-    if family.kind == "enumerated":
+    if family.starts_from_theorems:
         bounds.at_most(family.dimension_at_most)
         bounds.offer(list(family.construction.points))
     return bounds
@@ -71,7 +66,7 @@ def _search(family: FiniteClass, runner: Runner) -> Dimension:
     kernel = family.kernel
     method = runner.settings.method_among(kernel.methods)
     dimension = first_bounds(family, method) if family.member_count else ProvenBounds(-1, -1)
-    by_theorem = family.kind == "enumerated" and not dimension.open
+    by_theorem = family.starts_from_theorems and not dimension.open
     runner.state.track(dimension)
     runner.reporter.watch(dimension)
     with runner.stoppable():

@@ -5,25 +5,15 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from vcdim.errors import OutOfReach
-from vcdim.families.base import FiniteClass, HypothesisClass
+from vcdim.families.base import FiniteClass
 from vcdim.families.inequalities import AT_MOST, by_size, narrowed
-from vcdim.lazy import lazy_imports
 from vcdim.measures.dimensions import vc
 from vcdim.measures.reduced import ReducedTable
 from vcdim.results.relatives import Relative
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 
-with lazy_imports():
-    from vcdim.families.relatives import known_relative
-
 _SECONDS_FOR_VC = 10
-
-
-def by_theorem(kind: str, family: HypothesisClass, runner: Runner) -> Relative:
-    runner.settings.method_among(("theorem", "search"))
-    runner.settings.refuse_given_symmetry(f"{family.name} has no table")
-    return known_relative(family, kind)
 
 
 class TableSearch(ABC):
@@ -43,9 +33,7 @@ class TableSearch(ABC):
         """The fields of the result that hold it."""
 
     @classmethod
-    def measure(cls, family: HypothesisClass, runner: Runner) -> Relative:
-        if not isinstance(family, FiniteClass):
-            return by_theorem(cls.kind, family, runner)
+    def measure(cls, family: FiniteClass, runner: Runner) -> Relative:
         method, search = runner.settings.method_among(("search",)), None
         most = by_size(cls.kind, family.most_members, family.point_count)
         bounds = ProvenBounds(min(0, most), most)
