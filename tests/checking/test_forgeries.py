@@ -5,6 +5,7 @@ import copy
 import json
 import random
 from itertools import product
+from math import inf
 from pathlib import Path
 
 import brute_force
@@ -101,6 +102,8 @@ RESULTS = {
 WORDS = (
     "ising:3 ising:5 vc:1 halfspaces:2 stumps:2 table theorem ising growth-function finite vc 0.5"
 )
+LOOSENED = "lower", "upper", "log2_upper", "samples", "risk", "gap", "delta", "log10_delta"
+QUESTION = "class", "class_kind", "points", "errors", "bound", "given", "recorded"
 
 
 def as_dict(result):
@@ -178,9 +181,55 @@ def is_another_witness(saved, key):
     )
 
 
+def asked_anew(saved):
+    """Today's answer to the question that a result by theorem or by inequality states."""
+    name, given = saved["class"], saved.get("given", {})
+    if saved["quantity"] == "dimension":
+        return vcdim.dimension(name, kind=saved["kind"])
+    if saved["quantity"] == "growth":
+        return vcdim.growth(name, saved["points"])
+    if saved["quantity"] == "sample-size":
+        return vcdim.sample_size(name, bound=saved["bound"], **given)
+    return vcdim.risk_bound(name, saved["samples"], saved["errors"], bound=saved["bound"], **given)
+
+
+def claims_no_more(saved, true):
+    def end(result, key, unstated):
+        return (
+            unstated
+            if result.get(key) is None
+            else float(
+                min(int(result[key]), 10**300)
+                if isinstance(result[key], str | int)
+                else result[key]
+            )
+        )
+
+    uppers = ["upper", "log2_upper", "risk", "gap", "delta", "log10_delta"]
+    uppers += ["samples"] * (saved["quantity"] == "sample-size")
+    return end(saved, "lower", 0) <= end(true, "lower", 0) and all(
+        end(saved, key, inf) >= end(true, key, inf) for key in uppers
+    )
+
+
 def is_still_true(honest, saved, key):
     """By brute force, or since the edit only takes a claim away. False if that is not clear."""
     value = saved[key]
+    if saved["quantity"] in ("sample-size", "bound") or (
+        saved["method"] == "theorem" and saved["class_kind"] == "theorem"
+    ):
+        if key == "witness":
+            return sorted(value) in ([], sorted(honest[key]))
+        if key == "alternatives":
+            least = {row["bound"]: row["samples"] for row in honest[key]}
+            least[honest["bound"]] = honest["samples"]
+            return all(row["samples"] >= least[row["bound"]] for row in value)
+        if saved["class_kind"] in ("table", "growth-function") and key not in (
+            "class",
+            "class_kind",
+        ):
+            return key in LOOSENED and claims_no_more(saved, honest)
+        return key in LOOSENED + QUESTION and claims_no_more(saved, asked_anew(saved).to_dict())
     if saved["quantity"] == "dimension" and saved["kind"] != "vc" and key != "lower":
         return is_another_witness(saved, key)
     if saved["quantity"] == "rademacher" and key in ("lower", "upper"):
@@ -217,14 +266,8 @@ def is_still_true(honest, saved, key):
         ).reached
     if key == "coordinates":
         return sorted(value) == sorted(honest[key])
-    if key == "points" and saved["class_kind"] == "theorem":
-        return vcdim.growth(saved["class"], value).log2_upper <= saved["log2_upper"]
-    if key == "errors":
-        return saved["question"] == "two-sided gap" and "risk" not in saved
     if key == "lower":
         return value < honest[key]
-    if key == "alternatives":
-        return all(row in honest[key] for row in value)
     if key == "matrix":
         return all(
             sum(map(int.__mul__, a, b)) == 0 for at, a in enumerate(value) for b in value[:at]
@@ -280,7 +323,13 @@ def test_a_table_cannot_take_a_built_in_name(name):
         saved = {**result.to_dict(), "class": name}
         assert not vcdim.verify(saved)
         older = vcdim.verify({key: saved[key] for key in saved if "kind" not in key})
-        assert not older or older.class_name == "./dual(ising:3)"  # a file's name, to release 0.1
+        assert not older or result.quantity == "sample-size"  # which holds for ising:3 as well
+
+
+def test_an_older_result_for_a_file_named_like_a_later_class_verifies_alone():
+    saved = vcdim.dimension(ROWS).to_dict()
+    older = {key: saved[key] for key in saved if "kind" not in key} | {"class": "intervals"}
+    assert vcdim.verify(older).class_name == "./intervals"
 
 
 def test_an_older_result_for_a_file_of_such_a_name_verifies_with_the_file(tmp_path):

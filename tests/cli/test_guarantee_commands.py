@@ -108,6 +108,9 @@ def test_a_count_too_long_to_write(cli):
     assert cli("growth", "vc:100", "--points", 60, "--json").json["upper"] == str(2**60)
 
 
+WEAKENED = "samples", "risk", "gap", "delta", "log10_delta", "errors", "lower", "upper"
+
+
 def cubic(points):
     return points**3 + 1
 
@@ -128,7 +131,7 @@ def cubic(points):
         lambda: vcdim.growth("halfspaces:3", 20),
     ],
 )
-def test_verify_rejects_any_changed_number(result):
+def test_verify_rejects_a_changed_number_unless_it_claims_less(result):
     saved = json.loads(result().to_json())
     assert verify(saved)
     numbers = "samples published risk gap delta log10_delta epsilon errors lower upper log2_upper"
@@ -141,7 +144,11 @@ def test_verify_rejects_any_changed_number(result):
         else:
             changes = [] if value is None else [int(value) - 1, int(value) + 1]
         for changed in changes:
-            assert not verify({**saved, key: changed}), key
+            if verification := verify({**saved, key: changed}):
+                is_question = saved["quantity"] == "bound" and key in ("samples", "errors")
+                assert is_question or (changed > float(value)) == (key != "lower"), key
+                assert key in WEAKENED
+                assert "Today's bounds are tighter" in verification.scope
     for row in saved.get("alternatives", ()):
         assert not verify({**saved, "alternatives": [{**row, "samples": row["samples"] - 1}]})
 

@@ -52,3 +52,13 @@ def test_a_file_wins_and_never_passes_for_the_class(cli, tmp_path, monkeypatch):
             assert result["class"] == (name if name == "trees" else f"./{name}")
             assert vcdim.verify(result)
     assert vcdim.dimension("ising:3").value == 3
+
+
+def test_a_name_with_a_size_is_the_class_unless_it_is_no_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "parities:3").write_text("0,1\n1,1\n")
+    assert vcdim.dimension("parities:3").value == 3
+    assert vcdim.dimension("./parities:3", format="matrix").value == 1
+    (tmp_path / "ising:3.csv").write_text("a,b\n0,1\n1,1\n")
+    with pytest.raises(vcdim.InputError, match="could be a matrix"):
+        vcdim.dimension("ising:3.csv")

@@ -223,7 +223,9 @@ def test_the_dimension_is_the_last_size_before_the_bound_leaves_two_to_the_m(nam
     assert growth(name, most + 1).upper < 2 ** (most + 1)
 
 
-@pytest.mark.parametrize("listing", [one for one in vcdim.classes() if ":" in one.example][1:])
+@pytest.mark.parametrize(
+    "listing", [one for one in vcdim.classes() if ":" in one.example and one.name != "ising"]
+)
 def test_every_listed_class_answers(listing):
     results = [growth(listing.example, count) for count in (0, 1, 2, 5, 50, 500)]
     assert all(result.lower <= result.upper <= 2**result.points for result in results)

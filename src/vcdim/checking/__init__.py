@@ -1,11 +1,7 @@
 """Checkers for saved results. They never import the native core, so cannot share its mistakes."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
-
 from vcdim.checking import checkers
-from vcdim.checking.claims import Given, Proof
+from vcdim.checking.claims import Given
 from vcdim.checking.kinds import with_kinds
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import quoted
@@ -14,10 +10,10 @@ from vcdim.results.verification import Verification
 
 def check(saved: Saved, given: Given) -> Verification:
     """Whether a saved result holds, and what of it was not checked."""
-    stated, saved = saved.keys, with_kinds(saved)
+    stated, saved = saved.keys, with_kinds(saved, given.source is not None)
     class_name = saved.get("class", str) if saved.has("class") else None
     try:
-        proof = _prove(checkers.prove, saved, given)
+        proof = checkers.prove(saved, given)
     except Refuted as fault:
         return Verification(
             class_name=class_name, method="recount", verified=False, finding=str(fault)
@@ -36,14 +32,3 @@ def check(saved: Saved, given: Given) -> Verification:
         notes=("the result has no refutation, so no unit to recheck",)
         * bool(given.recheck and not proof.stats),
     )
-
-
-def _prove(checker: Callable[[Saved, Given], Proof], saved: Saved, given: Given) -> Proof:
-    """A bound that has since been tightened was true all the same."""
-    try:
-        return checker(saved, given)
-    except Refuted:
-        if saved.keys["class_kind"] == "theorem" and saved.keys["quantity"] != "count":
-            with suppress(Refuted):
-                return checker(replace(saved, as_first_released=True), given)
-        raise

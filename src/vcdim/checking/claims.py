@@ -3,14 +3,17 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from math import inf, nan
 from typing import Any, NamedTuple
 
+from vcdim.arguments import whole_number
 from vcdim.budget import MOST_STEPS, Budget
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import InputError, quoted
 from vcdim.readers.options import ReadOptions
 
 COUNTED = "lower", "upper", "exact", "points", "shattered"
+LOOSER = "Today's bounds are tighter; ask again to get them."
 
 
 class Given(NamedTuple):
@@ -88,6 +91,35 @@ def compare(saved: Saved, recomputed: Mapping[str, Any], keys: Iterable[str]) ->
             agrees = claimed == found or (isinstance(claimed, int) and quoted(claimed) == found)
         if not agrees:
             raise Refuted(f"'{key}' is {quoted(claimed)}, but recomputing gives {quoted(found)}")
+
+
+def compare_bounds(
+    saved: Saved, today: Mapping[str, Any], lower: Iterable[str] = (), upper: Iterable[str] = ()
+) -> bool:
+    """The one rule for bounds that a later release may tighten: a looser one is still true.
+
+    Raises Refuted at a bound that is tighter than today's, and returns whether any is looser.
+    """
+    is_looser = False
+    for keys, sign in (lower, -1), (upper, 1):
+        for key in keys:
+            try:
+                compare(saved, today, [key])
+            except Refuted:
+                if not _reach(saved.keys.get(key), sign) >= _reach(today.get(key), sign):
+                    raise
+                is_looser = True
+    return is_looser
+
+
+def _reach(bound: object, sign: int) -> float:
+    """The larger it is, the less the bound says. Null says nothing, and what is no number fails."""
+    if bound is None:
+        return inf
+    if isinstance(bound, str):  # an integer past 2^53
+        return sign * whole_number(bound, "a bound")
+    is_number = isinstance(bound, int | float) and not isinstance(bound, bool)
+    return sign * bound if is_number else nan  # type: ignore[operator]
 
 
 def refuse_file(saved: Saved, given: Given) -> None:

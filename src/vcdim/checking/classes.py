@@ -1,6 +1,5 @@
 """Gets the class of a result back: by its name if it is built in, and otherwise from the result."""
 
-import os
 from fractions import Fraction
 from typing import TypeVar
 
@@ -48,8 +47,6 @@ def built_in(saved: Saved, expected: type[C]) -> C:
         raise InputError(f"{saved.name}: {error}") from None
     if family is None:
         raise Refuted(f"{quoted(name)} gives no such result as a class of the kind {quoted(kind)}")
-    if saved.as_first_released:
-        return family.as_first_released() or family  # type: ignore[return-value]
     return family
 
 
@@ -62,12 +59,12 @@ def points_named(family: FiniteClass, names: list[str]) -> list[int]:
     return points
 
 
-def require_own_name(saved: Saved, given: Given) -> None:
+def require_own_name(saved: Saved) -> None:
     """A table must not pass for a built-in class. A file of such a name is shown as ./NAME."""
     name = saved.get("class", str)
     if not is_searched(saved):
         raise Refuted("a growth function gives no result of this kind")
-    if registry.is_name(name) and not _is_file_named(name, given):
+    if registry.is_name(name):
         raise Refuted(f"the result is for a table, but bears the name of the class {quoted(name)}")
 
 
@@ -94,8 +91,3 @@ def recorded_function(saved: Saved) -> "GrowthClass":
         return ball(values[points])
 
     return GrowthClass(saved.get("class", str), log_bound, labels=recorded.integer("labels", 2))
-
-
-def _is_file_named(name: str, given: Given) -> bool:
-    """Release 0.1 showed such a file by its bare name."""
-    return isinstance(given.source, str | os.PathLike) and os.path.basename(given.source) == name

@@ -86,12 +86,12 @@ def read_subject(
         raise Refuted("the recorded dimension bound is more than the recorded size allows")
     subject = SizeAndDimension(name, size, dimension)
     if not is_named:
-        classes.require_own_name(saved, given)
+        classes.require_own_name(saved)
         trust = "The table's size and dimension bound in 'recorded' are taken on trust."
         return subject, Proof("", (*_SHARED, "class_kind"), (_SCOPE, trust))
     family = classes.built_in(saved, FiniteClass)
-    if size != family.size:
-        raise Refuted(f"{name} does not have {quoted(size)} members")
+    if size < family.size:
+        raise Refuted(f"{name} may have more than {quoted(size)} members")
     subject.shattered = len(family.construction.points)
     if dimension >= family.dimension_at_most:
         return subject, named._replace(checked=(*named.checked, "recorded"))

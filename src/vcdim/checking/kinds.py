@@ -14,7 +14,7 @@ _ONLY_KIND = {
 }
 
 
-def with_kinds(saved: Saved) -> Saved:
+def with_kinds(saved: Saved, has_file: bool) -> Saved:
     """The result, with any kind that it leaves out worked out from the keys that it has."""
     quantity = saved.get("quantity", str)
     kind = _ONLY_KIND.get(quantity)
@@ -39,10 +39,12 @@ def with_kinds(saved: Saved) -> Saved:
 
     kinds = {"kind": kind, "class_kind": class_kind}
     kinds |= {key: saved.get(key, str) for key in kinds if saved.has(key)}
-    if name and class_kind == "table" and not saved.has("class_kind") and _is_newer_name(name):
-        kinds["class"] = f"./{name}"  # as a file of that name is shown now
+    if name and class_kind == "table" and not saved.has("class_kind"):
+        kinds["class"] = _as_file(name, has_file)
     return Saved(saved.name, {**saved.keys, **kinds})
 
 
-def _is_newer_name(name: str) -> bool:
-    return registry.is_name(name) and not registry.is_of_first_release(name)
+def _as_file(name: str, has_file: bool) -> str:
+    """A file that bears a class's name is shown as ./NAME. A name with a size, such as `ising:3`,
+    is more likely a forgery than a file, so it takes the file to show that it is one."""
+    return f"./{name}" if registry.is_name(name) and (has_file or ":" not in name) else name

@@ -35,7 +35,7 @@ def check_sides(saved: Saved, given: Given, key: str, side_for: Callable[[Any], 
         return proof._replace(finding=f"{proof.finding}; with two labels that is this measure too")
     if classes.is_named(saved) or saved.keys.get("infinite"):
         raise Refuted("only a table has a witness of this kind, and its dimension is finite")
-    classes.require_own_name(saved, given)
+    classes.require_own_name(saved)
     (lower, upper), witness = interval(saved), read_witness(saved)
     sides = list(map(side_for, saved.get(key, list)))
     if not lower <= len(witness) == len(sides) <= (len(sides) if upper is None else upper):

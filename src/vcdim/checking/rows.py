@@ -9,7 +9,7 @@ from vcdim.errors import InputError, quoted
 
 def recount_rows(saved: Saved, given: Given, witness: list[str]) -> Recount:
     """If the file is given, each embedded row must be one of its own."""
-    classes.require_own_name(saved, given)
+    classes.require_own_name(saved)
     rows = []
     for place, keys in enumerate(saved.list_of("rows", dict) if saved.has("rows") else (), 1):
         row = Saved(f"{saved.name}, row {place}", keys)

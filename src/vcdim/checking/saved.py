@@ -24,8 +24,6 @@ class Saved:
 
     name: str
     keys: Mapping[str, Any]
-    as_first_released: bool = False
-    """Whether to hold it to the looser bounds that its class once had."""
 
     def has(self, key: str) -> bool:
         return self.keys.get(key) is not None

@@ -7,12 +7,20 @@ from math import isfinite
 from vcdim.bounds.balls import Ball, ball, is_negative, log
 from vcdim.budget import Budget
 from vcdim.checking import classes
-from vcdim.checking.claims import Given, Proof, compare, interval, refuse_file
+from vcdim.checking.claims import (
+    LOOSER,
+    Given,
+    Proof,
+    compare,
+    compare_bounds,
+    interval,
+    refuse_file,
+)
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.shown import MOST_LISTED_POINTS
 from vcdim.checking.witness import read_witness
 from vcdim.errors import OutOfReach
-from vcdim.families.theorem import TheoremClass
+from vcdim.families.theorem import MOST_SHOWN, TheoremClass, point_from_text
 from vcdim.results.base import Result
 from vcdim.results.capacity import measure_name
 
@@ -52,25 +60,33 @@ def _apply_again(
 ) -> Proof:
     family = classes.built_in(saved, TheoremClass)
     refuse_file(saved, given)
-    recomputed = ask(family).to_dict()
-    compare(saved, recomputed, _CLAIMS)
+    today = ask(family).to_dict()
+    is_unbounded = today.get("infinite") and not saved.keys.get("infinite")  # any lower bound holds
+    if not is_unbounded:
+        compare(saved, today, ["infinite"])
+    lower = () if is_unbounded else ("lower",)
+    is_looser = compare_bounds(saved, today, lower, ("upper", "log2_upper")) or is_unbounded
     finding = f"the theorems for {family.name} give these bounds on {what}"
-    if saved.has("witness"):
-        compare(saved, recomputed, ["witness"])
-        if _recounts_as_shattered(family):
-            finding += f", and it shatters the {recomputed['lower']} points of the witness"
-    return Proof(
-        finding,
-        ("class", "class_kind", "witness", *_CLAIMS, *{"points"}.intersection(recomputed)),
-        ("The theorems were applied again, not proved again.",),
-    )
+    checked = ["class", "class_kind", *_CLAIMS, *{"points"}.intersection(today)]
+    witness = read_witness(saved)
+    if witness and today.get("witness") and _recounts_as_shattered(family, witness):
+        if len(witness) < saved.integer("lower") and not today.get("infinite"):
+            raise Refuted(f"the witness has only {len(witness)} points")
+        finding += f", and it shatters the {len(witness)} points of the witness"
+        checked.append("witness")
+    elif not witness or witness == today.get("witness"):
+        checked.append("witness")
+    caveats = "The theorems were applied again, not proved again.", *[LOOSER] * bool(is_looser)
+    return Proof(finding, tuple(checked), caveats)
 
 
-def _recounts_as_shattered(family: TheoremClass) -> bool:
+def _recounts_as_shattered(family: TheoremClass, witness: list[str]) -> bool:
     """False if that is out of reach."""
-    points = family.shattered_points()
-    if family.count_options is None or not points:
+    if family.count_options is None or len(witness) > MOST_SHOWN:
         return False
+    points = list(map(point_from_text, witness))
+    if any(len(point) != family.features for point in points) or family.unlabelled(points):
+        raise Refuted(f"the witness is not a list of points that {family.name} labels")
     try:
         if len(points) <= MOST_LISTED_POINTS:
             is_shattered = len(family.labelings(points, Budget())) == 1 << len(points)
@@ -78,8 +94,8 @@ def _recounts_as_shattered(family: TheoremClass) -> bool:
             is_shattered = family.obstacle(points, Budget()) is None
     except OutOfReach:
         return False
-    if not is_shattered or len(points) < family.shattered:
-        raise Refuted("the witness is not a shattered set of that size")
+    if not is_shattered:
+        raise Refuted("the witness is not a shattered set")
     return True
 
 

@@ -55,7 +55,7 @@ def whole_table(saved: Saved, given: Given) -> WholeTable:
         rows = family.members_by_labeling(range(family.point_count), budget)
         members = {family.member_name(member): row for row, member in rows.items()}
         return WholeTable(family.name, family.points_by_name, members, ("class", "class_kind"))
-    classes.require_own_name(saved, given)
+    classes.require_own_name(saved)
     embedded = _embedded(saved) if saved.has("table") else None
     if given.source is None:
         if embedded is None:

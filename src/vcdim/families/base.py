@@ -117,10 +117,6 @@ class HypothesisClass(ABC):
         """The formulas that de Mello et al. print for the class, if their paper covers it."""
         return None
 
-    def as_first_released(self) -> "HypothesisClass | None":
-        """The class with the looser bounds that stored results may have used."""
-        return None
-
     def read_points(self, source: object, options: ReadOptions) -> Sample:
         """The points in a file or a list. See `vcdim.count_labelings`."""
         raise NotImplementedError

@@ -26,14 +26,11 @@ with lazy_imports():
 C = TypeVar("C", bound=HypothesisClass)
 
 MOST_DEPTH = 20
-# The first release's classes, in its order. Other classes follow by name, and need no entry.
-_LISTED_FIRST = "ising halfspaces hyperplanes polynomial stumps trees network vc finite".split()  # noqa: SIM905
 
 
 def named_classes() -> dict[str, type[HypothesisClass]]:
     """Every class that has a name. It imports them all."""
-    keywords = dict.fromkeys([*_LISTED_FIRST, *plugins.names_in(named)])
-    return {keyword: _class_of(keyword) for keyword in keywords}
+    return {keyword: _class_of(keyword) for keyword in plugins.names_in(named)}
 
 
 def resolve(
@@ -147,15 +144,11 @@ def is_name(text: str) -> bool:
     return True
 
 
-def is_of_first_release(name: str) -> bool:
-    return keyword_of(name) in _LISTED_FIRST
-
-
 def _is_meant_as_name(text: str, reading: bool) -> bool:
     """A file of that name wins, except that `ising:3` is a file only with options to read it."""
     is_known = keyword_of(text) in plugins.names_in(named)
     if os.path.exists(text):
-        has_size = ":" in text and "(" not in text and is_of_first_release(text)
+        has_size = ":" in text and "(" not in text and is_name(text)
         return is_known and not reading and (has_size or not os.path.isfile(text))
     if re.fullmatch(r"[A-Za-z][\w -]+", text):
         return is_known or (not reading and bool(_nearest(keyword_of(text))))

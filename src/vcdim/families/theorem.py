@@ -1,5 +1,6 @@
 """Classes that theorems describe, so that nothing is searched."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable
 from fractions import Fraction
@@ -40,6 +41,16 @@ def point_text(point: Point) -> str:
     ('3', '(3, -1)')
     """
     return str(point if len(point) > 1 else point[0])
+
+
+def point_from_text(text: str) -> Point:
+    """The inverse of `point_text`. Any other text is a point with no coordinates.
+
+    >>> point_from_text("(3, -1)"), point_from_text("3 or 1")
+    ((3, -1), ())
+    """
+    point = tuple(map(int, re.findall("-?[0-9]{1,1000}", text)))
+    return point if point and point_text(point) == text else ()
 
 
 class TheoremClass(HypothesisClass):

@@ -1,7 +1,9 @@
 """A risk, gap or failure probability, from its inequality evaluated again."""
 
+from typing import Any
+
 from vcdim.bounds import answers
-from vcdim.checking.claims import Given, Proof, compare
+from vcdim.checking.claims import LOOSER, Given, Proof, compare, compare_bounds
 from vcdim.checking.guarantees import (
     describe,
     exact_input,
@@ -27,9 +29,28 @@ def check(saved: Saved, given: Given) -> Proof:
     else:
         what, delta = "gap" if errors is None else "risk", exact_input(saved, "delta")
         result = answers.risk_bound(subject, samples, errors, delta, inequality)
-    numbers = "risk", "gap", "epsilon", "delta", "log10_delta", "errors", "vacuous"
-    compare(saved, result.to_dict(), (*numbers, "guaranteed", "question", "as_published"))
-    proof = proof._replace(checked=(*proof.checked, *numbers))
+    today, inputs = result.to_dict(), ("errors", "epsilon", "question", "as_published")
+    compare(saved, today, inputs)
+    bounds = "risk", "gap", "delta", "log10_delta"
+    if compare_bounds(saved, today, upper=bounds):
+        _check_flags(saved, today)
+        proof = proof._replace(caveats=(*proof.caveats, LOOSER))
+    else:
+        compare(saved, today, ("vacuous", "guaranteed"))
+        proof = proof._replace(checked=(*proof.checked, "vacuous"))
+    proof = proof._replace(checked=(*proof.checked, *inputs, *bounds))
     if result.reason:
         return proof._replace(finding="the result claims no guarantee, and there is none")
     return proof._replace(finding=f"{describe(inequality, subject)} gives this {what}")
+
+
+def _check_flags(saved: Saved, today: dict[str, Any]) -> None:
+    """A looser result has flags of its own, which must not promise more than its numbers."""
+    if saved.get("guaranteed", bool):
+        compare(saved, today, ["guaranteed"])
+    worked_out = [saved.keys.get(key) for key in ("risk", "gap", "delta") if today.get(key)]
+    says_nothing = today["vacuous"] or any(
+        not isinstance(one, float) or one > 1 for one in worked_out
+    )
+    if says_nothing and not saved.get("vacuous", bool):
+        raise Refuted("the bound is vacuous, but the result says that it is not")

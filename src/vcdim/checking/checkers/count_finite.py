@@ -19,7 +19,7 @@ def check(saved: Saved, given: Given) -> Proof:
     checked: tuple[str, ...] = ("names", "class_kind")
     family: FiniteClass
     if not classes.is_named(saved):
-        classes.require_own_name(saved, given)
+        classes.require_own_name(saved)
         if given.source is None:
             raise InputError(f"{saved.name}: give the class's file too, to recount from it")
         family = classes.given_table(saved, given)

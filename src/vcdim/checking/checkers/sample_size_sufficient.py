@@ -1,4 +1,4 @@
-"""A sample size must satisfy its inequality, and one fewer must not."""
+"""A sample size must satisfy its inequality."""
 
 from fractions import Fraction
 
@@ -6,8 +6,7 @@ from vcdim.bounds.answers import Subject
 from vcdim.bounds.choosing import INEQUALITIES
 from vcdim.bounds.inequality import TWO_SIDED, Goal, Inequality
 from vcdim.bounds.necessary import necessary
-from vcdim.checking import classes
-from vcdim.checking.claims import Given, Proof, compare
+from vcdim.checking.claims import LOOSER, Given, Proof, compare
 from vcdim.checking.guarantees import (
     describe,
     exact_input,
@@ -25,13 +24,10 @@ def check(saved: Saved, given: Given) -> Proof:
     inequality = read_inequality(saved)
     subject, proof = read_subject(saved, given, inequality)
     goal, delta = read_goal(saved, inequality), exact_input(saved, "delta")
-    is_users_function = bool(subject) and not (
-        classes.is_named(saved) or classes.is_searched(saved)
-    )
 
     def solved(part: Saved, key: str, one: Inequality, asked: Subject | None) -> int | None:
         samples = sample_count(part, key) if part.has(key) else None
-        _check_solution(one, asked, samples, goal, delta, is_users_function)
+        _check_solution(one, asked, samples, goal, delta)
         return samples
 
     samples = solved(saved, "samples", inequality, subject)
@@ -44,12 +40,16 @@ def check(saved: Saved, given: Given) -> Proof:
         solved(other, "samples", alternative, subject)
     if saved.has("published"):
         solved(saved, "published", INEQUALITIES["de-mello"], paper_formulas(saved))
-    fails = samples and inequality.suffices(subject, samples - 1, goal, delta) is False
+    with_fewer = inequality.suffices(subject, samples - 1, goal, delta) if samples else None
+    fails = with_fewer is False
     expected = {
         "guaranteed": (subject is None or subject.proven) and samples is not None,
         "question": inequality.question,
-        "one_fewer_fails": bool(fails),
     }
+    if with_fewer:  # as in `compare_bounds`, a looser bound is still true
+        proof = proof._replace(caveats=(*proof.caveats, LOOSER))
+    else:
+        expected["one_fewer_fails"] = fails
     compare(saved, expected, expected)
     proof = proof._replace(
         checked=(*proof.checked, *expected, "error_rate", "alternatives", "published")
@@ -83,17 +83,16 @@ def _check_solution(
     samples: int | None,
     goal: Goal,
     delta: Fraction,
-    is_users_function: bool,
 ) -> None:
+    """The paper's number bounds nothing, so it has to be the paper's very number."""
     name, unfit = inequality.name, inequality.unfit(subject, goal.rate)
+    is_quoted = subject is not None and not subject.proven
     if samples is None:
-        # A user's function is not there to be searched again.
-        searchable = not unfit and not is_users_function
-        if searchable and inequality.samples(subject, goal, delta):
+        if is_quoted and not unfit and inequality.samples(subject, goal, delta):
             raise Refuted(f"no sample size is given for {name}, but there is one")
     elif unfit:
         raise Refuted(unfit)
     elif not inequality.suffices(subject, samples, goal, delta):
         raise Refuted(f"{quoted(samples)} samples do not satisfy {name}")
-    elif inequality.suffices(subject, samples - 1, goal, delta):
+    elif is_quoted and inequality.suffices(subject, samples - 1, goal, delta):
         raise Refuted(f"fewer than {quoted(samples)} samples already satisfy {name}")

@@ -27,7 +27,6 @@ class Hyperplanes(TheoremClass):
     meaning = "16 hyperplanes in R³, combined by rule=threshold (default), fixed or any"
     options = ("count", "rule")
     features: int
-    within_any_rule = True
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> "Hyperplanes":
@@ -53,13 +52,7 @@ class Hyperplanes(TheoremClass):
         any_rule = self.planes * each + self.cells * log(2)
         if self.rule == "any":
             return any_rule
-        vote = log_vote(points, each, self.planes)
-        return smaller(vote, any_rule) if self.within_any_rule else vote
-
-    def as_first_released(self) -> "Hyperplanes":
-        earlier = Hyperplanes(self.features, self.planes, self.rule)
-        earlier.within_any_rule = False
-        return earlier
+        return smaller(log_vote(points, each, self.planes), any_rule)
 
     def _dimension_at_least(self) -> int:
         if self.rule == "fixed":

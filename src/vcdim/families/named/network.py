@@ -24,7 +24,6 @@ class Network(TheoremClass):
     example = "network:30-100-1,activation=relu"
     meaning = "a feed-forward network with these layers; relu (default) or threshold units"
     options = ("activation",)
-    within_any_rule = True
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> "Network":
@@ -56,7 +55,7 @@ class Network(TheoremClass):
         if self.activation == "threshold" or not hidden:
             units = sum(width * log_cover(points, inputs) for inputs, width in hidden)
             by_units = units + log_argmax(points, last_width, self.labels)
-            if not hidden or not self.within_any_rule:
+            if not hidden:
                 return by_units
             # The later layers can only label the cells that the first cuts the space into.
             inputs, width = hidden[0]
@@ -72,11 +71,6 @@ class Network(TheoremClass):
             log_sign_patterns(points * count, depth, variables)
             for depth, (count, variables) in enumerate(zip(signs, parameters, strict=True), 1)
         )
-
-    def as_first_released(self) -> "Network":
-        earlier = Network(self.layers, self.activation)
-        earlier.within_any_rule = False
-        return earlier
 
     def _dimension_at_least(self) -> int:
         units_per_slab = 2 if self.activation == "threshold" else 3
