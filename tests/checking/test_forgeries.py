@@ -37,6 +37,8 @@ RESULTS = {
     "dimension of ising": (lambda: vcdim.dimension("ising:5"), None),
     "stopped dimension": (lambda: vcdim.dimension("ising:7", time_limit=0), None),
     "estimated dimension": (lambda: vcdim.dimension("ising:5", estimate=True), None),
+    "dimension by blocks": (lambda: vcdim.dimension("ising:10007"), None),
+    "dimension by cells": (lambda: vcdim.dimension("ising:1e9"), None),
     "dimension of a table": (lambda: vcdim.dimension(ROWS, threads=1), None),
     "dimension with its table": (lambda: vcdim.dimension(ROWS, threads=1), ROWS),
     "dimension by enumeration": (lambda: vcdim.dimension("dual(ising:3)"), None),
@@ -215,6 +217,9 @@ def claims_no_more(saved, true):
 def is_still_true(honest, saved, key):
     """By brute force, or since the edit only takes a claim away. False if that is not clear."""
     value = saved[key]
+    if key == "construction":  # without it the theorems are applied again; blocks have no order
+        blocks = honest[key].get("blocks", [])
+        return value is None or value == {**honest[key], "blocks": blocks[::-1]}
     if saved["quantity"] in ("sample-size", "bound") or (
         saved["method"] == "theorem" and saved["class_kind"] == "theorem"
     ):

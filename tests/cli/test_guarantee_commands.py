@@ -47,7 +47,7 @@ GOAL = "--epsilon 0.1 --delta 0.05"
         ("growth vc:3 --points 1e100000", "past the limit of about 4,000 digits"),
         ("growth vc:3 --points 1e5000", "past the limit of about 4,000 digits"),
         pytest.param(f"growth vc:3 --points {'9' * 5000}", "past the limit", id="5,000 digits"),
-        ("dimension ising:1e100000", "past the limit of 10,000"),
+        ("dimension ising:1e100000", "past the limit of 1,000,000,000"),
         ("bound vc:3 --samples 1e100000 --delta 0.1", "past the limit"),
     ],
 )

@@ -95,8 +95,9 @@ def counting_class(
         options = ReadOptions(encoding=options.encoding)
     if family.count_options is None:
         raise InputError(
-            f"{command} does not take {family.name}; it takes the finite classes, the shapes from "
-            "rays to convex sets, halfspaces, polynomial, stumps, and combinators of them"
+            f"{command} does not take {family.name}; it takes the finite classes (ising:N up to "
+            "N = 10,000), the shapes from rays to convex sets, halfspaces, polynomial, stumps, and "
+            "combinators of them"
         )
     return family, options
 

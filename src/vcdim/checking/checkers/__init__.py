@@ -15,6 +15,7 @@ from vcdim.lazy import lazy_imports
 
 with lazy_imports():
     from vcdim.checking import theorem
+    from vcdim.checking.ising_constructions import check_construction
 
 
 def prove(saved: Saved, given: Given) -> Proof:
@@ -25,6 +26,8 @@ def prove(saved: Saved, given: Given) -> Proof:
         raise InputError(
             f"{saved.name}: verify cannot check the quantity {quoted(quantity)}{of_kind}"
         )
+    if quantity == "dimension" and saved.has("construction"):
+        return check_construction(saved, given)
     if quantity == "dimension" and not classes.is_searched(saved):
         return theorem.check_dimension(saved, given)
     proof: Proof = plugins.load(package, name).check(saved, given)

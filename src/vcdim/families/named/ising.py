@@ -20,6 +20,7 @@ from vcdim.ising.patterns import (
 from vcdim.lazy import lazy_imports
 
 with lazy_imports():
+    from vcdim.families.large_ising import LargeIsingPerceptron
     from vcdim.families.thresholds import ising_construction, threshold_rows
     from vcdim.ising.counting import Enumeration
     from vcdim.ising.kernel import IsingKernel
@@ -29,7 +30,12 @@ with lazy_imports():
 if TYPE_CHECKING:
     from vcdim.search.runner import Runner
 
-MOST_INPUTS = 10_000  # a witness has N²/2 entries
+MOST_LISTED_INPUTS = 10_000  # a witness has N²/2 entries
+
+
+def _assumptions(inputs: int) -> tuple[str, ...]:
+    learned = "N is even, so a threshold of +1 or -1 is learned with the weights"
+    return () if inputs % 2 else (learned,)
 
 
 class IsingPerceptron(CubeClass):
@@ -42,16 +48,15 @@ class IsingPerceptron(CubeClass):
     count_options = ("missing", "weights_for")
 
     @classmethod
-    def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> "IsingPerceptron":
-        return cls(spec.size("N", most=MOST_INPUTS))
+    def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> HypothesisClass:
+        if (inputs := spec.size("N")) > MOST_LISTED_INPUTS:
+            return LargeIsingPerceptron(inputs, _assumptions(inputs))
+        return cls(inputs)
 
     def __init__(self, inputs: int) -> None:
         self.weights = odd_inputs(inputs)
         super().__init__(f"ising:{inputs}", inputs, 1 << self.weights, signed=True)
-        if inputs % 2 == 0:
-            self.assumptions = (
-                "N is even, so a threshold of +1 or -1 is learned with the weights",
-            )
+        self.assumptions = _assumptions(inputs)
 
     def contains(self, member: int, point: int) -> bool:
         pattern = point if self.inputs % 2 else point << 1 | 1
