@@ -15,7 +15,14 @@ SEARCHED = {
     "perceptron:8,weights=ternary": 8,
     "perceptron:6,weights=bits": 4,
 }
-BY_THEOREM = "intervals:2", "rectangles", "triangles", "monomials:5", "union(discs,discs)"
+BY_THEOREM = (
+    "intervals:2",
+    "rectangles",
+    "triangles",
+    "monomials:5",
+    "union(discs,discs)",
+    "ising:1e30",
+)
 
 if __name__ == "__main__":
     heading("Searched classes on one thread, beside start-up (`dimension ising:3`)")
