@@ -99,7 +99,7 @@ def test_it_counts_or_says_that_it_cannot(cli, tmp_path, named):
     assert count["shattered"] == (count["missing"] is None)
     assert count["missing"] not in count["labelings"]
     drawing = "count", *named, path, "--plot", tmp_path / "figure.svg"
-    if getattr(family, "features", 1) > 2:
+    if (family.features or 1) > 2:
         assert "on a line or in the plane" in cli.error(*drawing)
     else:
         assert cli(*drawing).status == 0
