@@ -214,12 +214,16 @@ def claims_no_more(saved, true):
     )
 
 
+def with_sorted_blocks(construction):
+    blocks = ((sorted(one["rows"]), one["copies"]) for one in construction.get("blocks", []))
+    return {**construction, "blocks": sorted(blocks)}
+
+
 def is_still_true(honest, saved, key):
     """By brute force, or since the edit only takes a claim away. False if that is not clear."""
     value = saved[key]
-    if key == "construction":  # without it the theorems are applied again; blocks have no order
-        blocks = honest[key].get("blocks", [])
-        return value is None or value == {**honest[key], "blocks": blocks[::-1]}
+    if key == "construction":  # without it the theorems are applied again
+        return value is None or with_sorted_blocks(value) == with_sorted_blocks(honest[key])
     if saved["quantity"] in ("sample-size", "bound") or (
         saved["method"] == "theorem" and saved["class_kind"] == "theorem"
     ):
