@@ -99,10 +99,20 @@ def test_worked_powers(cli, rate, epsilon, power, first, stays):
     assert not verify({**result, "samples": first})
 
 
-def test_the_size_without_a_power_succeeds_less_than_half_the_time():
-    assert sample_size(None, 0.027, 0.05, error_rate=0.023, bound="holdout").samples == 124
+def test_a_test_set_succeeds_eight_times_in_ten_by_default():
+    result = sample_size(None, 0.027, 0.05, error_rate=0.023, bound="holdout")
+    assert (result.samples, result.power) == (361, 0.8)
+    assert "with probability at least 0.8" in str(result)
+    assert sample_size("finite:1", 0.027, 0.05, error_rate=0.023, bound="binomial").samples == 124
     trial = Trial(Goal(Fraction("0.027"), Fraction("0.023")), DELTA)
     assert round(trial.power(124), 2) == 0.45
+
+
+def test_a_test_set_that_is_too_large_to_walk_down_to_still_has_the_power():
+    result = sample_size(None, "0.0004", 0.05, error_rate=0.1, bound="holdout")
+    assert not result.one_fewer_fails
+    assert stats.binom.cdf(result.most_errors, result.samples, 0.1) >= 0.8
+    assert stats.binom.cdf(result.most_errors, result.samples, 0.1004) <= 0.05
 
 
 def test_the_power_stays_from_the_size_given():

@@ -64,6 +64,8 @@ def test_the_three_questions_agree(bound, rate):
         return
     epsilon = Fraction(1, 8)
     n = sample_size("finite:50", epsilon, 0.05, bound=bound, error_rate=rate).samples
+    if bound == "holdout":  # whose own size is for a power
+        n = sample_size("finite:1", epsilon, 0.05, bound="binomial", error_rate=rate).samples
     exact_counts = bound in ("holdout", "binomial", "hypergeometric")
 
     def met(samples):
@@ -80,12 +82,14 @@ def test_the_three_questions_agree(bound, rate):
 
 
 @pytest.mark.parametrize(("rate", "epsilon"), [("0.1", "0.05"), ("0.3", "0.1"), ("0.02", "0.04")])
-def test_holdout_finds_the_first_tooth_of_the_sawtooth(rate, epsilon):
+def test_binomial_finds_the_first_tooth_of_the_sawtooth(rate, epsilon):
     from scipy.stats import binom
 
     risk = float(rate) + float(epsilon)
     first = next(n for n in range(1, 999) if binom.cdf(int(Fraction(rate) * n), n, risk) <= 0.05)
-    assert sample_size(None, epsilon, 0.05, bound="holdout", error_rate=rate).samples == first
+    assert (
+        sample_size("finite:1", epsilon, 0.05, bound="binomial", error_rate=rate).samples == first
+    )
 
 
 @pytest.mark.parametrize(("rate", "epsilon"), [("0", "0.2"), ("0", "0.11"), ("0.1", "0.3")])

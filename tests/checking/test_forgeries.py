@@ -83,7 +83,7 @@ RESULTS = {
     "sample size of a table": (lambda: vcdim.sample_size(ROWS, 0.05, 0.01, time_limit=60), None),
     "sample size of a function": (lambda: vcdim.sample_size(OWN, 0.05, 0.01), None),
     "test set": (
-        lambda: vcdim.sample_size(None, 0.05, 0.01, error_rate=0.1, bound="holdout"),
+        lambda: vcdim.sample_size("finite:1", 0.05, 0.01, error_rate=0.1, bound="binomial"),
         None,
     ),
     "risk": (lambda: vcdim.risk_bound("ising:9", 1000, 100, 0.05, ghost_size=2000), None),

@@ -18,6 +18,7 @@ from vcdim.bounds.inequality import (
     Inequality,
     Needs,
 )
+from vcdim.bounds.power import USUAL_POWER
 from vcdim.errors import InputError, quoted, unknown
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
@@ -69,8 +70,8 @@ def sample_size(
     needs no class, and sizes a test set. `as_published` follows de Mello et al. to the letter,
     which guarantees nothing. `plot` is a PNG, SVG or PDF file to draw to.
 
-    With a `power`, R is the classifier's true error rate, and a test set of this size or any larger
-    one certifies R + ε with that probability.
+    For "holdout", R is the classifier's true error rate, and a test set of this size or any larger
+    one certifies R + ε with probability `power`, which is 0.8 by default.
 
     A finite class is known by its size. Given a `time_limit`, its dimension is searched for too,
     with the options of `vc_dimension`.
@@ -89,6 +90,8 @@ def sample_size(
     inequality = _inequality(bound, as_published)
     if power is not None and inequality is not INEQUALITIES["holdout"]:
         raise InputError("a power is for a test set, so it needs the bound holdout")
+    if power is None and rate and inequality is INEQUALITIES["holdout"]:
+        power = USUAL_POWER  # without an error, the test succeeds every time
     _check_plot(plot)
     family, search, remarks = _class_and_search(
         hypothesis_class, points, time_limit, progress, options

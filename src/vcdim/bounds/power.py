@@ -13,8 +13,11 @@ from vcdim.bounds.proportions import kl
 from vcdim.bounds.tails import Binomial, exact_tail, log_tail
 from vcdim.errors import InputError
 
+USUAL_POWER = Fraction(4, 5)
+
 _MOST_SAMPLES = 10**12
-_MOST_ERRORS = 10**6
+_MOST_ERRORS = 10**8
+_MOST_WALKED_ERRORS = 10**6
 _MOST_STEPS = 2000
 _MOST_EXACT_DRAWS = 300
 
@@ -49,7 +52,9 @@ class Trial:
         The power is a sawtooth, so sizes are walked down from where Chernoff's bound takes over.
         """
         rate = self.goal.rate
-        unproven = self._horizon(power) - 1
+        unproven = self.horizon(power) - 1
+        if unproven * rate > _MOST_WALKED_ERRORS:
+            return unproven + 1, False
         if not rate:
             return self._fewest_samples(0, unproven), True
         for _ in range(_MOST_STEPS):
@@ -72,8 +77,11 @@ class Trial:
             near = max(1, near + round((errors + 0.5 - _quantile(near, aim, self.delta)) / aim))
         return _least(lambda samples: self.certifies(samples, errors), near)
 
-    def _horizon(self, power: Fraction) -> int:
-        """From this size on, an error rate between the two risks both certifies and is likely."""
+    def horizon(self, power: Fraction) -> int:
+        """From this size on, an error rate between the two risks both certifies and is likely.
+
+        That is by Chernoff's bound, and so holds for the mean of independent groups too.
+        """
         rate, aim = self.goal.rate, self.goal.rate + self.goal.epsilon
 
         def sizes(part: int) -> tuple[Fraction, Fraction]:

@@ -19,7 +19,8 @@ with lazy_imports():
 @click.option(
     "--power",
     metavar="P",
-    help="With holdout: the chance that the test succeeds, if R is the true error rate.",
+    help="With holdout: the chance that the test succeeds at a true error rate of R; "
+    "0.8 by default.",
 )
 @guarantee_options
 def command(as_json: bool, **arguments: Any) -> int:
