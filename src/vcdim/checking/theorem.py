@@ -81,12 +81,14 @@ def _apply_again(
 
 
 def _recounts_as_shattered(family: TheoremClass, witness: list[str]) -> bool:
-    """False if that is out of reach."""
+    """False if that is out of reach, or if an operand of a combinator gives a point no label."""
     if family.count_options is None or len(witness) > MOST_SHOWN:
         return False
     points = list(map(point_from_text, witness))
-    if any(len(point) != family.features for point in points) or family.unlabelled(points):
-        raise Refuted(f"the witness is not a list of points that {family.name} labels")
+    if any(len(point) != family.features for point in points):
+        raise Refuted(f"the witness is not a list of points in {family.space}")
+    if family.unlabelled(points):
+        return False
     try:
         if len(points) <= MOST_LISTED_POINTS:
             is_shattered = len(family.labelings(points, Budget())) == 1 << len(points)

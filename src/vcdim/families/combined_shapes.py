@@ -105,6 +105,10 @@ class _Combined(GeometricClass):
         best = max(self._carried, key=lambda one: one.shattered, default=None)
         size = best.shattered if best else 0
         points = best.shattered_points() if best and 0 < size <= MOST_SHOWN else None
+        if points and self.unlabelled(points):
+            # Another operand gives the origin no label. This one does, so it can be translated.
+            shift = 1 - min(point[0] for point in points)
+            points = [(x + shift, *rest) for x, *rest in points]
         if self.count_options is not None and len(self.parts) > 1:
             budget = Budget(steps=_TRIAL_STEPS)
             with suppress(OutOfReach):

@@ -27,7 +27,7 @@ class Dual(FiniteClass):
             primal.primal.space if isinstance(primal, Dual) else f"the members of {primal.name}"
         )
         if not primal.is_written_out:
-            self.known_at_most = (2 << primal.dimension_at_most) - 1  # Assouad
+            self.known_at_most = (2 << max(primal.dimension_at_most, 0)) - 1  # Assouad
         require_writable(self.member_count.bit_length(), self.name)
 
     def contains(self, member: int, point: int) -> bool:
