@@ -90,3 +90,14 @@ def test_a_search_imports_nothing_heavy(tmp_path):
         [sys.executable, "-c", script, tmp_path / "g.edgelist"], capture_output=True
     )
     assert (ran.returncode, ran.stderr) == (0, b"")
+
+
+def test_a_list_is_alone_on_standard_output(cli, tmp_path):
+    (points := tmp_path / "points.txt").write_text("1\n2\n")
+    ran = cli("count", "rays", points, "--list", "--missing")
+    assert sorted(ran.out.splitlines()) == ["++", "-+", "--"]
+    assert "3 (exact)" in ran.err
+    assert "no member gives: +-" in ran.err
+    ran = cli("shattered", "parities:2", "--list")
+    assert sorted(ran.out.splitlines()) == ["{01, 10}", "{01, 11}", "{10, 11}"]
+    assert "3 (exact)" in ran.err

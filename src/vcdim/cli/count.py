@@ -1,9 +1,10 @@
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from vcdim.cli.options import class_options, json_option, limit_options, symmetry_option
-from vcdim.cli.output import progress_line, show
+from vcdim.cli.output import progress_line, show, show_list
 from vcdim.cli.plotting import plot_option
 from vcdim.lazy import lazy_imports
 
@@ -15,7 +16,7 @@ with lazy_imports():
 @class_options
 @click.argument("points", metavar="FILE")
 @click.option("--missing", is_flag=True, help="Show a labeling that no member gives.")
-@click.option("--list", is_flag=True, help="Show all that occur.")
+@click.option("--list", is_flag=True, help="Print all that occur, and nothing else.")
 @plot_option
 @click.option("--weights-for", metavar="+-+...", help="ising:N: show weights for this labeling.")
 @click.option("--polynomial", is_flag=True, help="Show the hyperplanes' characteristic polynomial.")
@@ -30,4 +31,6 @@ def command(as_json: bool, **arguments: Any) -> int:
     """
     with progress_line() as progress:
         result = count_labelings(**arguments, progress=progress)
+    if arguments["list"] and not as_json:
+        return show_list(replace(result, labelings=None), result.labelings or ())
     return show(result, as_json)

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -28,11 +28,16 @@ def show(result: Result, as_json: bool) -> int:
             click.echo(part, nl=False, color=True)  # JSON has no escape codes to look for
         click.echo()
     else:
-        assumptions = (f"Assumes: {printable(assumption)}." for assumption in result.assumptions)
-        click.echo("\n".join([str(result), *assumptions]))
-        listing = map(printable, result._listing())
-        while lines := list(islice(listing, 1000)):
-            click.echo("\n".join(lines))
+        click.echo(_in_words(result))
+        _show_lines(f"  {line}" for line in result._listing())
+    return _status(result)
+
+
+def show_list(result: Result, items: Iterable[str]) -> int:
+    """Standard output gets the items alone, one to a line, so that a pipe can take them."""
+    _show_notes(result.notes)
+    click.echo(_in_words(result), err=True)
+    _show_lines(items)
     return _status(result)
 
 
@@ -40,6 +45,17 @@ def show_csv(table: "GrowthTable") -> int:
     _show_notes(table.notes)
     click.echo(table.to_csv(), nl=False)
     return _status(table)
+
+
+def _in_words(result: Result) -> str:
+    assumptions = (f"Assumes: {printable(assumption)}." for assumption in result.assumptions)
+    return "\n".join([str(result), *assumptions])
+
+
+def _show_lines(lines: Iterable[str]) -> None:
+    waiting = map(printable, lines)
+    while batch := list(islice(waiting, 1000)):
+        click.echo("\n".join(batch))
 
 
 def _show_notes(notes: tuple[str, ...]) -> None:

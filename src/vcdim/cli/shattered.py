@@ -8,7 +8,7 @@ from vcdim.cli.options import (
     limit_options,
     symmetry_option,
 )
-from vcdim.cli.output import progress_line, show
+from vcdim.cli.output import progress_line, show, show_list
 from vcdim.lazy import lazy_imports
 
 with lazy_imports():
@@ -18,7 +18,7 @@ with lazy_imports():
 @click.command("shattered")
 @class_options
 @click.option("--size", metavar="K", help="By default the largest, which is the VC dimension.")
-@click.option("--list", is_flag=True, help="Print the sets too, as they are found.")
+@click.option("--list", is_flag=True, help="Print the sets, and nothing else.")
 @click.option("--orbits", is_flag=True, help="Print one set from each orbit, with its size.")
 @symmetry_option
 @limit_options
@@ -27,4 +27,6 @@ def command(as_json: bool, **arguments: Any) -> int:
     """How many sets of points a finite class shatters."""
     with progress_line() as progress:
         result = shattered_sets(**arguments, progress=progress)
+    if arguments["list"] and not (as_json or arguments["orbits"]):
+        return show_list(result, result._listing())
     return show(result, as_json)

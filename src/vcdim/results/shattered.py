@@ -77,4 +77,4 @@ class ShatteredSets(Interval):
         sizes = iter(self.orbit_sizes or ())
         for points in self.sets or ():
             size = next(sizes, None)
-            yield f"  {{{', '.join(points)}}}" + (f" and {size - 1:,} like it" if size else "")
+            yield f"{{{', '.join(points)}}}" + (f" and {size - 1:,} like it" if size else "")
