@@ -20,3 +20,12 @@ class cached_property(Generic[T]):
             return self  # type: ignore[return-value]
         value = instance.__dict__[self._compute.__name__] = self._compute(instance)
         return value
+
+
+def uncached(instance: object) -> dict[str, Any]:
+    """Its attributes, but for the values of its cached properties."""
+    return {
+        name: value
+        for name, value in vars(instance).items()
+        if not isinstance(getattr(type(instance), name, None), cached_property)
+    }

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+from copy import copy, deepcopy
 from pathlib import Path
 
 import nbformat
@@ -9,6 +10,7 @@ import pytest
 from nbclient import NotebookClient
 
 import vcdim
+from vcdim.figures import as_bytes
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1)]
@@ -30,6 +32,10 @@ def test_the_notebook_runs_and_shows_its_figures():
         lambda: vcdim.dimension(THRESHOLDS),
         lambda: vcdim.growth("sine", range(5)),
         lambda: vcdim.growth(lambda m: m + 1, 5),
+        lambda: vcdim.sample_size(lambda m: m + 1, 0.1, 0.1, bound="vc1971"),
+        lambda: vcdim.growth(THRESHOLDS, 3),
+        lambda: vcdim.growth("complement(ising:3)", 3),
+        lambda: vcdim.count_labelings("ising:3", ["+++", "+--"]),
         lambda: vcdim.count_labelings("rectangles", SQUARE),
         lambda: vcdim.sample_size("rays", 0.1, 0.1),
         lambda: vcdim.risk_bound("rays", 100, 5, 0.1),
@@ -37,12 +43,22 @@ def test_the_notebook_runs_and_shows_its_figures():
         lambda: vcdim.certify([0, 1] * 20, [0, 1] * 20),
     ],
 )
-def test_a_result_draws_shows_in_a_notebook_and_still_pickles(ask, tmp_path):
+def test_a_result_draws_shows_in_a_notebook_and_pickles_with_its_figure(ask, tmp_path):
     result = ask()
     assert result.plot(tmp_path / "figure.pdf")._repr_png_().startswith(b"\x89PNG")
     assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
     assert "<img" in result._repr_mimebundle_()["text/html"]
-    assert pickle.loads(pickle.dumps(result)) == result
+    image = as_bytes(result.plot(), "raw")
+    pickled = pickle.loads(pickle.dumps(result))
+    for twin in pickled, pickle.loads(pickle.dumps(pickled)), copy(result), deepcopy(result):
+        assert twin == result
+    assert as_bytes(twin.plot(), "raw") == as_bytes(pickled.plot(), "raw") == image
+
+
+def test_a_pickled_result_opens_without_its_users_function(monkeypatch):
+    content = pickle.dumps(vcdim.growth(math.factorial, 5))
+    monkeypatch.delattr(math, "factorial")
+    assert pickle.loads(content).upper == 32
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def sample_size(
     if inequality is None and result.samples and family and (paper := family.as_published()):
         published = INEQUALITIES["de-mello"].samples(paper, goal, failure)
     result = replace(result, published=published, notes=result.notes + remarks + notes)
-    return _drawable(result, subject, plot)
+    return _drawable(result, draw_sample_size, subject, plot)
 
 
 def risk_bound(
@@ -164,7 +164,7 @@ def risk_bound(
     if wrong is None and result.errors is not None:
         notes += (f"{result.bound} needs a number of errors, and none was given, so it is 0",)
     result = replace(result, notes=result.notes + remarks + notes)
-    return _drawable(result, subject, plot)
+    return _drawable(result, draw_bound, subject, plot)
 
 
 def growth_class(
@@ -202,13 +202,13 @@ def _inequality(name: str | None, as_published: bool) -> Inequality | None:
     return inequality
 
 
-def _drawable(result: R, subject: Subject | None, plot: Path | None) -> R:
-    def draw(result: SampleSize | RiskBound) -> "Figure":
-        if isinstance(result, SampleSize):
-            return draw_sample_size(subject, result)
-        return draw_bound(subject, result)
-
-    result._drawn_by(draw)
+def _drawable(
+    result: R,
+    draw: "Callable[[Subject | None, R], Figure]",
+    subject: Subject | None,
+    plot: Path | None,
+) -> R:
+    result._drawn_by(partial(draw, subject))
     if plot is not None:
         result.plot(plot)
     return result

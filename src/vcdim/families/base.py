@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from vcdim.bits import labeling_of, ones_of
 from vcdim.budget import Budget
-from vcdim.caching import cached_property
+from vcdim.caching import cached_property, uncached
 from vcdim.errors import OutOfReach
 from vcdim.families.sample import Obstacle, Sample, counts_of_prefixes, obstacle_in_prefixes
 from vcdim.families.spec import Spec
@@ -163,6 +163,10 @@ class HypothesisClass(ABC):
             "notes": self.notes,
             "read": self.read,
         }
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without what it has cached, which may be native code's and is worked out again."""
+        return uncached(self)
 
     def __repr__(self) -> str:
         return f"<hypothesis class {self.name}>"

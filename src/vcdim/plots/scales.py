@@ -35,16 +35,17 @@ def label_powers(axis: "Axis") -> None:
     """Labels the coordinate x as 10^x."""
     from matplotlib.ticker import MaxNLocator
 
-    def label(exponent: float, position: float) -> str:
-        return f"{10**exponent:,.4g}" if abs(exponent) <= 3 else f"$10^{{{exponent:g}}}$"
-
     low, high = axis.get_view_interval()
     if high - low < 3 and max(-low, high) <= 3:
         ticks = [power + math.log10(digit) for power in range(-3, 4) for digit in (1, 2, 5)]
         axis.set_ticks([tick for tick in ticks if low <= tick <= high])
     else:
         axis.set_major_locator(MaxNLocator(10, integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(label)
+    axis.set_major_formatter(_power_label)
+
+
+def _power_label(exponent: float, position: float) -> str:
+    return f"{10**exponent:,.4g}" if abs(exponent) <= 3 else f"$10^{{{exponent:g}}}$"
 
 
 def short(number: int) -> str:
