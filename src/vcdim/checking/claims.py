@@ -7,7 +7,6 @@ from math import inf, nan
 from typing import Any, NamedTuple
 
 from vcdim.arguments import whole_number
-from vcdim.budget import MOST_STEPS, Budget
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import InputError, quoted
 from vcdim.readers.options import ReadOptions
@@ -26,8 +25,8 @@ class Given(NamedTuple):
     seed: int | None
     progress: Callable[[float], None]
 
-    def budget(self, steps: int = 10 * MOST_STEPS) -> Budget:
-        return Budget(steps=steps)
+    def for_part(self, place: int, parts: int) -> "Given":
+        return self._replace(progress=lambda share: self.progress((place + share) / parts))
 
     def options(self, saved: Saved) -> ReadOptions:
         """How the result's source was read, but for what the user says of it now."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from math import gcd
 
-from vcdim.budget import Budget
+from vcdim.budget import MOST_STEPS, Budget
 from vcdim.errors import OutOfReach
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.sample import prefix_sizes
@@ -14,13 +14,11 @@ from vcdim.shapes import Point
 MOST_RECOUNTED = 50_000_000  # labelings; each takes a step
 
 
-def totals(
-    family: GeometricClass, rows: list[Point], claimed: int, budget: Budget
-) -> Iterator[int]:
+def totals(family: GeometricClass, rows: list[Point], claimed: int) -> Iterator[int]:
     """Counts for ever more of the points, ending with them all."""
     distinct = list(dict.fromkeys(rows))
     if not (arrangement := family.arrangement(distinct)):
-        sizes = prefix_sizes(len(distinct))
+        sizes, budget = prefix_sizes(len(distinct)), Budget(steps=10 * MOST_STEPS)
         return (family.count_plainly(distinct[:size], budget) for size in sizes)
     if claimed > MOST_RECOUNTED:
         raise OutOfReach(

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from vcdim.checking.agreement import check_one_table
 from vcdim.checking.claims import Given, Proof, compare, interval
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.shattered_set import check_shattered_set
@@ -64,7 +65,9 @@ def _one_side(sides: list[str]) -> str:
 def _with_shattered_set(saved: Saved, given: Given, shown: Shown) -> tuple[Shown, list[str]]:
     part = saved.part("shattered_set")
     compare(part, saved.keys, ("class", "class_kind"))
+    compare(part, {"kind": "vc"}, ["kind"])
     proof = check_shattered_set(replace(part, keys={**part.keys, "refutation": None}), given)
+    check_one_table(saved, [saved, part], given)
     size = part.integer("lower", -1)
     finding = f"{proof.finding}, and so is this measure" if size > shown.lower else shown.finding
     return shown._replace(finding=finding, lower=max(size, shown.lower)), list(proof.caveats[1:])

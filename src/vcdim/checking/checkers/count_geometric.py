@@ -23,7 +23,7 @@ def check(saved: Saved, given: Given) -> Proof:
     if most is not None and lower > most:
         raise Refuted("the count is above Cover's bound")
 
-    totals, counted = plain_count.totals(family, rows, lower, given.budget()), 0
+    totals, counted = plain_count.totals(family, rows, lower), 0
     if saved.has("rank"):
         compare(saved, {"rank": plain_count.rank(family, rows)}, ["rank"])
     whole = lower == upper or (upper is not None and upper <= _ALWAYS_RECOUNTED)

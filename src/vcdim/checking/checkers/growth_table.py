@@ -1,7 +1,7 @@
-"""A table of the growth function: each row is a result of its own."""
+"""A table of the growth function: each row is a result of its own, and all are of one class."""
 
-from dataclasses import replace
-
+from vcdim.checking import classes
+from vcdim.checking.agreement import check_growth
 from vcdim.checking.checkers import growth_labelings
 from vcdim.checking.claims import Given, Proof, compare
 from vcdim.checking.saved import Refuted, Saved
@@ -16,16 +16,18 @@ def check(saved: Saved, given: Given) -> Proof:
     rows = saved.list_of("rows", dict)
     if not rows:
         raise Refuted("the table has no row")
-    for place, keys in enumerate(rows, 1):
-        row = replace(saved, name=f"{saved.name}, row {place}", keys=keys)
+    parts = [Saved(f"{saved.name}, row {place}", keys) for place, keys in enumerate(rows, 1)]
+    for place, row in enumerate(parts, 1):
         try:
             shared = {**saved.keys, "kind": "labelings"}
             compare(row, shared, _SHARED)
-            proof = growth_labelings.check(row, given)
+            proof = growth_labelings.check(row, given.for_part(place - 1, len(rows)))
         except Refuted as fault:
             raise Refuted(f"in row {place}, {fault}") from None
         caveats += proof.caveats
-        unchecked += (key for key in keys if key not in (*proof.checked, *_SHARED))
+        unchecked += (key for key in row.keys if key not in (*proof.checked, *_SHARED))
+    if classes.is_searched(saved):  # by theorem, each row has been held to both its bounds
+        check_growth(parts)
     named = ", ".join(map(quoted, dict.fromkeys(unchecked)))
     return Proof(
         f"each of the {len(rows):,} rows holds; in the last, {proof.finding}",

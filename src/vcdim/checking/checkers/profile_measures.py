@@ -1,33 +1,42 @@
-"""A profile: each measure is a result of its own."""
+"""A profile: each measure is a result of its own, and together they describe one class."""
 
-from vcdim import checking
+from vcdim.checking import checkers
+from vcdim.checking.agreement import check_inequalities, check_one_table, check_structure
 from vcdim.checking.claims import Given, Proof, compare
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import quoted
 
+_OTHER_KINDS = {"shattered": "sets", "rademacher": "empirical"}
+
 
 def check(saved: Saved, given: Given) -> Proof:
-    measures = saved.part("measures")
-    parts = {
-        kind: (measures.part(kind), {"quantity": "dimension", "kind": kind})
-        for kind in measures.keys
-    }
-    for key in filter(saved.has, ("shattered", "rademacher")):
-        parts[key] = saved.part(key), {"quantity": key}
+    listed = saved.part("measures")
+    measures = {kind: listed.part(kind) for kind in listed.keys}
+    others = {key: saved.part(key) for key in _OTHER_KINDS if saved.has(key)}
+    parts = measures | others
     if not parts:
         raise Refuted("the profile has no measure")
-    scopes = []
-    for name, (part, expected) in parts.items():
-        expected |= {key: saved.get(key, str) for key in ("class", "class_kind")}
+    shared = {key: saved.keys.get(key) for key in ("format", "class", "class_kind", "read")}
+    for kind, part in measures.items():
+        expected = shared | {"quantity": "dimension", "kind": kind}
         compare(part, expected, expected)
-        if not (verification := checking.check(part, given)):
-            raise Refuted(f"for {quoted(name)}, {verification.finding}")
-        sides = [
-            side for side in ("lower", "upper") if f"'{side}'" not in (verification.scope or "")
-        ]
+    for quantity, part in others.items():
+        expected = shared | {"quantity": quantity, "kind": _OTHER_KINDS[quantity]}
+        compare(part, expected, expected)
+    check_inequalities(measures)
+    check_structure(saved, measures)
+
+    scopes = []
+    for place, (name, part) in enumerate(parts.items()):
+        try:
+            proof = checkers.prove(part, given.for_part(place, len(parts)))
+        except Refuted as fault:
+            raise Refuted(f"for {quoted(name)}, {fault}") from None
+        sides = [side for side in ("lower", "upper") if side in proof.checked]
         scopes.append(f"{name} ({' and '.join(sides) or 'neither'})")
+    check_one_table(saved, list(parts.values()), given)
     return Proof(
-        f"each of its {len(parts)} measures holds as far as its witness goes",
+        f"each of its {len(parts)} measures holds as far as its witness goes, and they agree",
         (),
         (f"The bounds proven are: {', '.join(scopes)}. Verify one alone for its full scope.",),
     )

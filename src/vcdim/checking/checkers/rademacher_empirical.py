@@ -25,6 +25,8 @@ def check(saved: Saved, given: Given) -> Proof:
     lower, upper = (saved.get(key, float) for key in ("lower", "upper"))
     if saved.get("exact", bool) != saved.has("fraction") or not 0 <= lower <= upper <= 1:
         raise Refuted("the bounds, 'exact' and 'fraction' do not agree")
+    if saved.has("estimate") and not lower <= saved.get("estimate", float) <= upper:
+        raise Refuted("the estimate lies outside the bounds")
     if (lower, upper, saved.has("fraction")) == (0, 1, False):
         return Proof("the result claims no more than holds of any class", ("lower", "upper"), ())
     points = saved.integer("points", 1)

@@ -6,7 +6,7 @@ from vcdim.bounds.answers import Subject
 from vcdim.bounds.choosing import INEQUALITIES
 from vcdim.bounds.inequality import TWO_SIDED, Goal, Inequality
 from vcdim.bounds.necessary import necessary
-from vcdim.checking.claims import LOOSER, Given, Proof, compare
+from vcdim.checking.claims import LOOSER, Given, Proof, compare, compare_bounds
 from vcdim.checking.guarantees import (
     describe,
     exact_input,
@@ -74,6 +74,10 @@ def _check_necessary(
         raise Refuted("no sample size is known to be necessary at this epsilon and delta")
     if found != (claimed.integer("samples"), dimension, claimed.get("setting", str)):
         raise Refuted(f"{quoted(found.samples)} samples are necessary in the {found.setting} case")
+    if saved.has("samples") and found.samples > sample_count(saved, "samples"):
+        raise Refuted("more samples are said to be necessary than to be sufficient")
+    if saved.has("recorded") and (recorded := saved.part("recorded")).has("dimension"):
+        compare_bounds(claimed, recorded.keys, lower=["dimension"])
     return subject is not None and subject.proven and dimension <= subject.shattered
 
 
