@@ -1,7 +1,9 @@
+import json
 import pickle
 import random
 from functools import partial
 from itertools import combinations, islice
+from pathlib import Path
 
 import brute_force
 import ising_twins as twins
@@ -176,6 +178,13 @@ def test_every_record_is_recounted():
         assert record.command.startswith(f"vcdim dimension ising:{record.n} ")
     assert all(a.lower <= b.lower for a, b in combinations(records, 2))
     assert [record.upper for record in records[:8]] == [1, 3, 4, 7, 7, 9, 10, 13]
+
+
+def test_the_record_at_19_has_its_refutation():
+    stored = Path(__file__).parents[1] / "samples" / "format1-dimension-ising19.json"
+    refuted = json.loads(stored.read_text())["refutation"]["size"]
+    assert vcdim.records().records[9].upper == refuted - 1 == 17
+    assert "accounts for its whole search" in vcdim.verify(stored).scope
 
 
 def test_a_records_command_finds_its_witness_again(cli):
