@@ -49,6 +49,9 @@ def digits(number: int, base: int, length: int) -> tuple[int, ...]:
     >>> digits(5, 3, 3), from_digits((0, 1, 2), 3)
     ((0, 1, 2), 5)
     """
+    if length > 128:  # one digit at a time would take quadratic time
+        high, low = divmod(number, base ** (length // 2))
+        return digits(high, base, length - length // 2) + digits(low, base, length // 2)
     found = []
     for _ in range(length):
         number, digit = divmod(number, base)

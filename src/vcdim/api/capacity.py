@@ -86,13 +86,8 @@ def vc_dimension(
     if not any_dimension.has_units(kind):
         settings.refuse_long_search(f"the kind {kind}")
     options = ReadOptions.checked(reading)
-    if any_dimension.takes_labels(kind):
-        family = registry.resolve_labelled(hypothesis_class, points, options)
-    else:
-        try:
-            family = registry.resolve(hypothesis_class, points, options)
-        except NotALabel as error:
-            raise InputError(f"{error}; the kinds natarajan and pseudo take more labels") from None
+    with runner.building():
+        family = _class_for(kind, hypothesis_class, points, options)
     with runner.spread(
         lambda: family.fingerprint, "dimension" if kind == "vc" else f"{kind} dimension"
     ):
@@ -150,12 +145,22 @@ def growth(  # type: ignore[misc]
     count = sizes[-1] if sizes else whole_number(points, "the number of points")
     if sizes and checkpoint is not None:
         raise InputError("a checkpoint is for one number of points, not for a table of them")
-    family = registry.resolve(hypothesis_class, None, ReadOptions.checked(reading))
+    with runner.building():
+        family = registry.resolve(hypothesis_class, None, ReadOptions.checked(reading))
     with runner.spread(lambda: family.fingerprint, f"growth at {count} points"):
         if sizes:
             return with_figure(_growth_table(family, sizes, runner), family)
         result = measure(family, count, runner)
     return with_figure(_with_warning(result, runner), family)
+
+
+def _class_for(kind: str, source: object, points: object, options: ReadOptions) -> HypothesisClass:
+    if any_dimension.takes_labels(kind):
+        return registry.resolve_labelled(source, points, options)
+    try:
+        return registry.resolve(source, points, options)
+    except NotALabel as error:
+        raise InputError(f"{error}; the kinds natarajan and pseudo take more labels") from None
 
 
 def _growth_table(family: HypothesisClass, sizes: list[int], runner: Runner) -> "GrowthTable":

@@ -65,7 +65,8 @@ def count_labelings(
         check_plot_path(plot)
     settings = Settings.checked(time_limit=time_limit, threads=threads, symmetry=symmetry)
     runner = Runner(settings, progress)
-    family, for_points = counting_class("count", hypothesis_class, ReadOptions.checked(reading))
+    with runner.building():
+        family, for_points = counting_class("count", hypothesis_class, ReadOptions.checked(reading))
     asked = {
         "weights_for": weights_for,
         "polynomial": polynomial or None,

@@ -1,12 +1,15 @@
 """How much data a class calls for, and what a sample guarantees."""
 
 import os
+import time
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from vcdim.arguments import choice, probability, whole_number
+from vcdim.arguments import choice, probability, seconds, whole_number
 from vcdim.bounds import answers
 from vcdim.bounds.answers import Subject
 from vcdim.bounds.choosing import INEQUALITIES
@@ -19,6 +22,7 @@ from vcdim.bounds.inequality import (
     Needs,
 )
 from vcdim.bounds.power import USUAL_POWER
+from vcdim.budget import building
 from vcdim.errors import InputError, quoted, unknown
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
@@ -93,12 +97,15 @@ def sample_size(
     if power is None and rate and inequality is INEQUALITIES["holdout"]:
         power = USUAL_POWER  # without an error, the test succeeds every time
     _check_plot(plot)
-    family, search, remarks = _class_and_search(
-        hypothesis_class, points, time_limit, progress, options
-    )
+    in_time = _within(time_limit)
+    with in_time():
+        family, search, remarks = _class_and_search(
+            hypothesis_class, points, time_limit, progress, options
+        )
     subject, notes = _subject(family, inequality, as_published, search)
     if power is None:
-        result = answers.sample_size(subject, goal, failure, inequality)
+        with in_time():
+            result = answers.sample_size(subject, goal, failure, inequality)
     else:
         result = answers.powered_size(goal, failure, probability(power, "the power"))
         if error_rate is None:
@@ -156,11 +163,14 @@ def risk_bound(
         ghosts = _sample_count(ghost_size, "the ghost size")
         inequality = (inequality or INEQUALITIES["hypergeometric"]).with_ghost_size(ghosts)
     _check_plot(plot)
-    family, search, remarks = _class_and_search(
-        hypothesis_class, points, time_limit, progress, options
-    )
+    in_time = _within(time_limit)
+    with in_time():
+        family, search, remarks = _class_and_search(
+            hypothesis_class, points, time_limit, progress, options
+        )
     subject, notes = _subject(family, inequality, as_published, search)
-    result = answer(subject, size, wrong, level, inequality)
+    with in_time():
+        result = answer(subject, size, wrong, level, inequality)
     if wrong is None and result.errors is not None:
         notes += (f"{result.bound} needs a number of errors, and none was given, so it is 0",)
     result = replace(result, notes=result.notes + remarks + notes)
@@ -217,6 +227,12 @@ def _drawable(
 def _check_plot(path: Path | None) -> None:
     if path is not None:
         check_plot_path(path)
+
+
+def _within(time_limit: object) -> Callable[[], AbstractContextManager[None]]:
+    """The clock starts now. A search keeps its own, and ends with an interval."""
+    limit = inf if time_limit is None else seconds(time_limit, "the time limit")
+    return partial(building, limit, time.monotonic())
 
 
 def _class_and_search(

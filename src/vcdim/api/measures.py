@@ -49,7 +49,8 @@ def shattered_sets(
     settings = Settings.checked(time_limit=time_limit, threads=threads, symmetry=symmetry)
     runner = Runner(settings, progress)
     size = None if size is None else whole_number(size, "the size")
-    family = registry.resolve(hypothesis_class, points, ReadOptions.checked(reading))
+    with runner.building():
+        family = registry.resolve(hypothesis_class, points, ReadOptions.checked(reading))
     if not family.searchable:
         raise InputError(f"shattered sets are counted for a finite class, not for {family.name}")
     return measure_shattered(family.searchable, size, runner, list, orbits)
@@ -74,7 +75,9 @@ def rademacher(
     '27/56'
     """
     runner = Runner(Settings.checked(time_limit=time_limit, threads=threads, seed=seed), progress)
-    family, options = counting_class("rademacher", hypothesis_class, ReadOptions.checked(reading))
+    options = ReadOptions.checked(reading)
+    with runner.building():
+        family, options = counting_class("rademacher", hypothesis_class, options)
     return measure_rademacher(
         family, None if points is None else family.read_points(points, options), runner
     )
@@ -106,7 +109,8 @@ def profile(
     runner = Runner(settings, progress)
     options = ReadOptions.checked(reading)
     try:
-        family = registry.resolve(hypothesis_class, points, options)
+        with runner.building():
+            family = registry.resolve(hypothesis_class, points, options)
     except NotALabel as why:
         family = registry.resolve_labelled(hypothesis_class, points, options)
         family.notes += (f"the table was read as one of many labels, since {why}",)

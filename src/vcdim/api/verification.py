@@ -1,9 +1,11 @@
 """Rechecking saved results."""
 
 from collections.abc import Callable
+from math import inf
 from typing import Unpack
 
 from vcdim.arguments import whole_number
+from vcdim.budget import Budget
 from vcdim.checking import check
 from vcdim.checking.claims import Given
 from vcdim.checking.saved import load
@@ -26,7 +28,7 @@ def verify(
     `result` is a result, its dictionary, or the path of its JSON. For a finite class, give its
     `source` (and `points`) again to check the embedded rows against it. It is read as it was
     for the result, but for the keywords of `finite_class` that are given here. `progress` is
-    called with the share done.
+    called many times a second with the share done, which stays 0 where that cannot be told.
 
     A saved refutation must account for every unit of its search. `recheck` of them, drawn at
     random or by `seed`, are refuted again by a separately written search.
@@ -38,5 +40,13 @@ def verify(
     saved = load(result)
     recheck = whole_number(recheck, "the number of units to recheck")
     seed = None if seed is None else whole_number(seed, "the seed")
-    shown = progress or (lambda share: None)
-    return check(saved, Given(source, points, ReadOptions.checked(reading), recheck, seed, shown))
+    options, done = ReadOptions.checked(reading), 0.0
+
+    def show(share: float = 0.0) -> None:
+        nonlocal done
+        done = max(done, share)
+        if progress:
+            progress(done)
+
+    with Budget(steps=inf).current(show):
+        return check(saved, Given(source, points, options, recheck, seed, show))

@@ -6,6 +6,8 @@ The theorem is in docs/ising-limit.md. Nothing here is read from the stored bloc
 import numpy as np
 from numpy.typing import NDArray
 
+from vcdim.budget import spend
+
 MOST_COLUMNS = 23
 
 
@@ -26,6 +28,7 @@ def _is_sum(ones: NDArray[np.bool_]) -> bool:
     left, width = counts > 0, 0
     spares: dict[tuple[int, bytes], int | None] = {}
     while left.any():
+        spend(len(ones))
         rows, columns = _connected(ones, int(left.argmax()))
         if not len(rows) <= len(columns) <= MOST_COLUMNS:
             return False
@@ -56,6 +59,7 @@ def spare_columns(block: NDArray[np.bool_]) -> int | None:
     never = width + 1
     fewest = np.full(1 << size, never)
     for first in range(0, 1 << width, 2**14):
+        spend(2**14)
         numbers = np.arange(first, min(first + 2**14, 1 << width))
         weights = (2 * (numbers[:, None] >> np.arange(width) & 1) - 1).astype(np.float32)
         labelings = (weights @ block.T > 0) @ (1 << np.arange(size))  # small, so exact

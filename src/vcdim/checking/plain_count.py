@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from math import gcd
 
-from vcdim.budget import MOST_STEPS, Budget
+from vcdim.budget import MOST_STEPS, Budget, spend
 from vcdim.errors import OutOfReach
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.sample import prefix_sizes
@@ -77,6 +77,7 @@ def _chambers(normals: list[Point]) -> int:
 
 
 def _within(normal: Point, others: list[Point]) -> list[Point]:
+    spend(10 * len(others) * len(normal))
     lead = next(k for k, value in enumerate(normal) if value)
     rest = [k for k in range(len(normal)) if k != lead]
     return _lines(
@@ -89,6 +90,7 @@ def _crossings(normal: Point, others: list[Point]) -> int:
     u, v, w = normal
     if not u:
         return len(_within(normal, others))
+    spend(5 * len(others))
     slopes = set()
     for a, b, c in others:
         x, y = b * u - a * v, c * u - a * w

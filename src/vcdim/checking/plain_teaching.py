@@ -5,7 +5,7 @@ from functools import reduce
 from operator import and_
 
 from vcdim.bits import ones_of
-from vcdim.budget import Budget
+from vcdim.budget import Budget, spend
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.whole_table import WholeTable
 from vcdim.errors import OutOfReach, quoted
@@ -21,6 +21,7 @@ def largest_teaching_set(saved: Saved, table: WholeTable, order: list[str], recu
         raise Refuted("not every member has one teaching set")
     columns, largest = table.columns(rows), 0
     for place, (name, row) in enumerate(zip(order, rows, strict=True)):
+        spend(50 + len(rows) // 16)
         points = table.set_named(sets.list_of(name, str))
         agreeing = (1 << len(rows)) - (1 << place if recursive else 1)
         for point in points:

@@ -3,7 +3,7 @@
 from random import getrandbits
 
 from vcdim.bits import as_signs
-from vcdim.budget import MOST_STEPS, Budget
+from vcdim.budget import MOST_STEPS, Budget, spend
 from vcdim.checking import classes
 from vcdim.checking.claims import Given, Recount, refuse_file
 from vcdim.checking.classes import points_named
@@ -80,6 +80,7 @@ def _by_construction(family: FiniteClass, points: list[int]) -> Recount:
     size, drawn = len(points), max(16, _MOST_TRIED_LABELS // max(len(points), 1) ** 2)
     every = size <= _MOST_POINTS_FOR_EVERY_LABELING
     for labeling in range(1 << size) if every else (getrandbits(size) for _ in range(drawn)):
+        spend(20 * size)
         labels = {point: bool(labeling >> at & 1) for at, point in enumerate(points)}
         member = family.construction.member(sum(on << places[x] for x, on in labels.items()))
         if not 0 <= member < family.member_count or any(

@@ -79,7 +79,7 @@ def progress_line() -> Iterator[Callable[[object], None]]:
         if time.monotonic() < due:
             return
         due = time.monotonic() + (0.1 if in_terminal else _LOG_SECONDS)
-        text = f"{state:.0%} done" if isinstance(state, float) else str(state)
+        text = str(state)
         if not in_terminal:
             click.echo(text, err=True)
             return

@@ -1,3 +1,4 @@
+import time
 from typing import Any
 
 import click
@@ -22,7 +23,13 @@ def command(as_json: bool, **arguments: Any) -> int:
 
     With the FILE that the class was read from, the result's rows are compared with it.
     """
+    started = time.monotonic()
+
+    def in_words(share: float) -> str:
+        done = f", {share:.0%} done" if share else ""
+        return f"verifying: {time.monotonic() - started:.0f} s{done}"
+
     with progress_line() as progress:
-        verification = verify(**arguments, progress=progress)
+        verification = verify(**arguments, progress=lambda share: progress(in_words(share)))
     show(verification, as_json)
     return 0 if verification.verified else 1

@@ -9,7 +9,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from vcdim.bits import labeling_of, ones_of
-from vcdim.budget import Budget
+from vcdim.budget import Budget, spend
 from vcdim.caching import cached_property, uncached
 from vcdim.errors import OutOfReach
 from vcdim.families.sample import Obstacle, Sample, counts_of_prefixes, obstacle_in_prefixes
@@ -127,6 +127,10 @@ class HypothesisClass(ABC):
     def labelings(self, points: Sequence[Any], budget: Budget) -> Collection[int]:
         """Each labeling of these points once. It uses no native code."""
         raise NotImplementedError
+
+    def require_listable(self, points: Sequence[Any], runner: "Runner") -> None:
+        """Raises OutOfReach if it can tell sooner than `labelings` that there are too many."""
+        return
 
     def obstacle(self, points: Sequence[Any], budget: Budget) -> Obstacle | None:
         """Labels for some of the points that no member gives. None if they are shattered."""
@@ -267,6 +271,7 @@ class FiniteClass(HypothesisClass):
         """For each member, those of the points that it labels 1, in the order given."""
         self._require_enumerable(self.member_count * max(1, len(points)), "labels to work out")
         for member in range(self.member_count):
+            spend(4 * len(points))
             yield tuple(point for point in points if self.contains(member, point))
 
     def rows(self, points: Sequence[int], budget: Budget) -> Iterable[tuple[int, int]]:
@@ -297,15 +302,16 @@ class FiniteClass(HypothesisClass):
                 f"{self.name} has more than {self.most_labels:,} labels in its table, the limit"
             )
 
-    def table(self, check: Callable[[], None] = lambda: None) -> "Incidence":
+    def table(self, check: Callable[[], None] | None = None) -> "Incidence":
         """Worked out anew, with frequent calls to `check`."""
         self.require_table()
         points, members = range(self.point_count), list[int]()
         table = Incidence(
             self.name, Named(members, self.member_name), Named(points, self.point_name)
         )
-        for row, (member, labeling) in enumerate(self.rows(points, Budget(check, inf))):
-            check()
+        (budget := Budget(check, inf)).spend(self.point_count)
+        for row, (member, labeling) in enumerate(self.rows(points, budget)):
+            budget.spend(50 + self.point_count)
             members.append(member)
             table.add_row(row, ones_of(labeling))
         return table
@@ -334,7 +340,13 @@ class FiniteClass(HypothesisClass):
 
     def report_witness(self, witness: list[int]) -> dict[str, Any]:
         """`report`, with the points that prove a lower bound and what `verify` needs for them."""
-        return {**self.report(), "witness": tuple(map(self.point_name, witness))}
+        known = self._names_shown  # a name can be long, and a table of results repeats it
+        known |= {point: self.point_name(point) for point in witness if point not in known}
+        return {**self.report(), "witness": tuple(map(known.__getitem__, witness))}
+
+    @cached_property
+    def _names_shown(self) -> dict[int, str]:
+        return {}
 
     def origin(self) -> dict[str, Any]:
         """The keys of a result that say how to get the class back, if its name does not."""

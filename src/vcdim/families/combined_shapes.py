@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from vcdim.arguments import MOST_BITS
 from vcdim.bounds.balls import Ball, log_sum
-from vcdim.budget import Budget
+from vcdim.budget import Budget, spend
 from vcdim.caching import cached_property
 from vcdim.errors import OutOfReach
 from vcdim.families.base import HypothesisClass
@@ -28,6 +28,7 @@ with lazy_imports():
     from vcdim.shapes.regions import joined, outside
 
 if TYPE_CHECKING:
+    from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Region, Regions, View
 
 _MOST_TRIED = 9  # points that are tested for being shattered, to raise a lower bound
@@ -86,17 +87,17 @@ class _Combined(GeometricClass):
         else:
             self.needs_distances = any(one.needs_distances for one in self.parts)
 
-    @property
+    @cached_property
     def _carried(self) -> list[GeometricClass]:
         """The operands whose labelings it has, or their opposites."""
         return list(self.parts)
 
-    @property
-    def infinite(self) -> str | None:  # type: ignore[override]
+    @cached_property
+    def infinite(self) -> str | None:
         return next((one.infinite for one in self._carried if one.infinite), None)
 
-    @property
-    def has_thresholds(self) -> bool:  # type: ignore[override]
+    @cached_property
+    def has_thresholds(self) -> bool:
         return any(one.features and one.has_thresholds for one in self._carried)
 
     @cached_property
@@ -118,6 +119,10 @@ class _Combined(GeometricClass):
                         size, points = len(tried), tried
         return size, points
 
+    def log_growth(self, points: int) -> Ball:
+        spend(200)
+        return super().log_growth(points)
+
     def _trials(self) -> list[list[Point]]:
         return [on_a_circle(size) for size in range(1, _MOST_TRIED + 1) if self.features == 2]
 
@@ -131,6 +136,11 @@ class _Combined(GeometricClass):
     def _growth_at_least(self, points: int, cap: int) -> int:
         return max((one.growth_at_least(points, cap) for one in self._carried), default=1)
 
+    def require_listable(self, points: Sequence[Point], runner: "Runner") -> None:
+        """It lists the labelings of its operands first."""
+        for one in self.parts:
+            one.require_listable(points, runner)
+
     def unlabelled(self, points: list[Point]) -> tuple[int, str] | None:
         return next(filter(None, (one.unlabelled(points) for one in self.parts)), None)
 
@@ -140,7 +150,7 @@ class _Complement(_Combined):
         super().__init__(name, inner)
         self.constants = self.first.has_constant(True), self.first.has_constant(False)
 
-    @property
+    @cached_property
     def size(self) -> int | None:
         return self.first.size
 
@@ -163,7 +173,7 @@ class _Complement(_Combined):
     def count_plainly(self, points: Sequence[Point], budget: Budget) -> int:
         return self.first.count_plainly(points, budget)
 
-    def _count(self, points: list[Point], runner: Any) -> Any:
+    def _count(self, points: list[Point], runner: "Runner") -> Any:
         return self.first._count(points, runner)._replace(rank=None)
 
     def _obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:
@@ -184,7 +194,7 @@ class _Either(_Combined):
         self.constants = minus, plus
         self.bounded = self.count_options is not None and all(one.bounded for one in self.parts)
 
-    @property
+    @cached_property
     def size(self) -> int | None:
         return self.first.size and self.second.size and self.first.size + self.second.size
 
@@ -192,6 +202,7 @@ class _Either(_Combined):
         return log_sum(self.first.log_growth(points), self.second.log_growth(points))
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
+        budget.spend(50)
         return {*self.first.labelings(points, budget), *self.second.labelings(points, budget)}
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
@@ -207,12 +218,12 @@ class _Union(_Combined):
         self.constants = minus, any(one.has_constant(True) for one in self.parts)
         self.bounded = self.count_options is not None and all(one.bounded for one in self.parts)
 
-    @property
+    @cached_property
     def size(self) -> int | None:
         size = self.first.size and self.second.size and self.first.size * self.second.size
         return size if size and size.bit_length() <= MOST_BITS else None
 
-    @property
+    @cached_property
     def _carried(self) -> list[GeometricClass]:
         pairs = zip(self.parts, self.parts[::-1], strict=True)
         return [one for one, other in pairs if other.has_constant(False)]
@@ -236,7 +247,9 @@ class _Union(_Combined):
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
         others, found = self.second.labelings(points, budget), set[int]()
-        for labeling in self.first.labelings(points, budget):
+        own = self.first.labelings(points, budget)
+        budget.expect(len(own) * len(others))
+        for labeling in own:
             budget.spend(len(others))
             found.update(map(labeling.__or__, others))
             budget.hold(found, len(points))

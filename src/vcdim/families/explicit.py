@@ -65,7 +65,7 @@ class ExplicitClass(FiniteClass):
     def most_members(self) -> int:
         return self.member_count
 
-    def table(self, check: Callable[[], None] = lambda: None) -> Incidence:
+    def table(self, check: Callable[[], None] | None = None) -> Incidence:
         return self._table
 
     def member_name(self, member: int) -> str:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from vcdim.budget import Budget
+from vcdim.budget import Budget, most_held
 from vcdim.errors import InputError
 from vcdim.families.sample import Obstacle, Sample, counts_of_prefixes
 from vcdim.families.theorem import BEYOND, TheoremClass
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from vcdim.shapes.regions import Regions, View
     from vcdim.shapes.sweeps import Runs
 
+_SECONDS_TO_COUNT_FIRST = 2
 _MOST_EMBEDDED = 5000  # coordinates; with more, `verify` needs the file
 
 
@@ -64,11 +65,22 @@ class GeometricClass(TheoremClass):
     def _count(self, points: list[Point], runner: "Runner") -> "Counted":
         """Bounds on the labelings of the points."""
         distinct = list(dict.fromkeys(points))
-        most = self._growth_at_most(len(distinct)) or 1 << len(distinct)
+        most = 1 << len(distinct)
+        with runner.stoppable():
+            most = self._growth_at_most(len(distinct)) or most
         return Counted(counts_of_prefixes(self.count_plainly, distinct, most, runner))
 
     def labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
         return self._labelings(points, budget) if points else {0}
+
+    def require_listable(self, points: Sequence[Point], runner: "Runner") -> None:
+        """Counting is quicker than listing, and a count that is stopped is still a lower bound."""
+        if (self._growth_at_most(len(points)) or BEYOND) > most_held(len(points)):
+            part = runner.next_part(most_seconds=_SECONDS_TO_COUNT_FIRST)
+            found = self._count(list(points), part).labelings
+            if part.reporter.stopped == "interrupted":
+                raise KeyboardInterrupt
+            Budget().hold(found.lower, len(points))
 
     def obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:
         """A point that is given twice is the last resort, since it shows nothing of the class."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vcdim.budget import spend
 from vcdim.ising.blocks import Block
 
 MOST_COLUMNS = 23
@@ -32,6 +33,7 @@ class BlockSum(NamedTuple):
 
     def weights(self, labeling: int) -> int:
         """Bit p of the labeling is the label of pattern p."""
+        spend(50 * self.inputs)
         labeling ^= self.negated
         place = self.reference_place
         total = 1 if place is None or labeling >> place & 1 else -1
@@ -64,6 +66,7 @@ def _around(reference: int, patterns: list[int], inputs: int) -> BlockSum | None
     rows: dict[int, int] = {}
     groups: dict[int, list[int]] = {}  # the places of the rows, by the columns that they share
     for place, pattern in enumerate(patterns):
+        spend(len(groups) * (1 + inputs // 1000))
         row = pattern ^ reference
         if row == everything or (row and row.bit_count() % 2 == 0):
             row, negated = row ^ everything, negated | 1 << place
@@ -81,6 +84,7 @@ def _around(reference: int, patterns: list[int], inputs: int) -> BlockSum | None
 
     pieces = []
     for shared, places in groups.items():
+        spend(100 * len(places))
         first = (shared & -shared).bit_length() - 1
         columns = [at for at in range(first, shared.bit_length()) if shared >> at & 1]
         packed = tuple(

@@ -8,7 +8,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 
@@ -66,6 +66,7 @@ def most_rows(columns: int) -> list[int]:
     return [rows for rows, _ in _knapsack(columns, None)]
 
 
+@lru_cache(maxsize=4)
 def _knapsack(columns: int, widest: int | None) -> list[tuple[int, Block]]:
     """For each width, the most rows and one of the blocks that make them."""
     blocks = [one for one in stored_blocks() if widest is None or one.columns <= widest]

@@ -31,9 +31,13 @@ def measure(family: HypothesisClass, kind: str, runner: Runner) -> Dimension:
         result: Dimension = search(family, runner)
         return result
     runner.settings.refuse_search_of(family.name)
-    if kind != "vc":
-        return family.known_relative(kind)
-    result = family.known_dimension()
-    return (
-        EstimatedDimension(**vars(result), estimate=None) if runner.settings.estimating else result
-    )
+    result = _by_theorem(family, kind, runner)
+    is_estimated = runner.settings.estimating and kind == "vc"
+    return EstimatedDimension(**vars(result), estimate=None) if is_estimated else result
+
+
+def _by_theorem(family: HypothesisClass, kind: str, runner: Runner) -> Dimension:
+    with runner.stoppable():
+        return family.known_dimension() if kind == "vc" else family.known_relative(kind)
+    ending = runner.reporter.ending()
+    return Dimension(kind=kind, lower=0, upper=None, method="theorem", **family.report(), **ending)

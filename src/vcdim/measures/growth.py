@@ -24,13 +24,22 @@ def measure_each(family: HypothesisClass, sizes: list[int], runner: Runner) -> I
     if family.searchable:
         return _searched(family.searchable, sizes, runner)
     runner.settings.refuse_search_of(family.name)
-    return map(family.known_growth, sizes)
+    return (_by_theorem(family, points, runner) for points in sizes)
+
+
+def _by_theorem(family: HypothesisClass, points: int, runner: Runner) -> Growth:
+    with runner.stoppable():
+        return family.known_growth(points)
+    ending = runner.reporter.ending()
+    return Growth(points=points, lower=1, upper=None, method="theorem", **family.report(), **ending)
 
 
 def _searched(family: FiniteClass, sizes: list[int], runner: Runner) -> Iterator[Growth]:
     """Each search starts from the dimension and the witness that the last one reached."""
     runner.settings.method_among(("search",))
     dimension, labelings = vc.first_bounds(family), ProvenBounds(0, 0)
+    with runner.stoppable():
+        vc.offer_construction(family, dimension)
     for points in sizes:
         if family.member_count:
             search = _GrowthSearch(family.kernel, points, dimension, runner)

@@ -10,7 +10,7 @@ from typing import Any
 
 from vcdim import _core
 from vcdim.budget import MOST_STEPS, Budget
-from vcdim.errors import InputError
+from vcdim.errors import InputError, OutOfReach
 from vcdim.families.base import HypothesisClass
 from vcdim.families.sample import Sample
 from vcdim.results.rademacher import Rademacher
@@ -30,9 +30,7 @@ def measure(family: HypothesisClass, sample: Sample | None, runner: Runner) -> R
         raise InputError(f"the Rademacher complexity needs a point, and a member of {family.name}")
     found: dict[str, Any] = {"lower": 0.0, "upper": 1.0, "method": "enumeration"}
     with runner.stoppable():
-        runner.reporter.doing = "listing the labelings"
-        steps = inf if sample is None or runner.settings.has_time_limit else 10 * MOST_STEPS
-        labelings = family.labelings(points, Budget(runner.check, steps))
+        labelings = _listed(family, points, runner, is_whole_table=sample is None)
         if len(labelings) == 1:
             found |= _between(Fraction(0), Fraction(0))
         elif len(points) <= MOST_EXACT:
@@ -55,6 +53,21 @@ def _points(family: HypothesisClass, sample: Sample | None) -> Sequence[Any]:
         raise InputError(f"{family.name} has no points of its own; give a file of them")
     finite.require_table()
     return range(finite.point_count)
+
+
+def _listed(
+    family: HypothesisClass, points: Sequence[Any], runner: Runner, is_whole_table: bool
+) -> Collection[int]:
+    runner.reporter.doing = "listing the labelings"
+    steps = inf if is_whole_table or runner.settings.has_time_limit else 10 * MOST_STEPS
+    try:
+        family.require_listable(points, runner)
+        return family.labelings(points, Budget(runner.check, steps))
+    except OutOfReach as why:
+        raise OutOfReach(
+            f"the Rademacher complexity needs every labeling of these {len(points):,} points by "
+            f"{family.name}, and {why}"
+        ) from None
 
 
 def _enumerate(

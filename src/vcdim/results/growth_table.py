@@ -44,7 +44,9 @@ class GrowthTable(Drawable):
         return Grid(caption, ("m", "G(m)", "2^m"), cells)
 
     def _lines(self) -> list[str]:
-        reasons = dict.fromkeys(row.reason for row in self.rows if not row.exact and row.upper)
+        reasons = dict.fromkeys(
+            row.reason for row in self.rows if not row.exact and (row.upper or row.stopped)
+        )
         return [
             *self._grid().lines(),
             *self.rows[-1]._fewer_points(),
@@ -53,6 +55,8 @@ class GrowthTable(Drawable):
 
 
 def _labelings(row: Growth) -> str:
+    if row.upper is None and row.stopped:
+        return "not worked out"
     if row.upper is None:
         return f"at most 2^{rounded_up(row.log2_upper, 12)}" if row.log2_upper else "too large"
     return f"{row.lower:,}" if row.exact else f"{row.lower:,} to {row.upper:,}"

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, ExitStack, closing, contextmanage
 from itertools import islice
 from math import inf
 
+from vcdim.budget import FREE_STEPS, Budget, building
 from vcdim.lazy import lazy_imports
 from vcdim.search.frontier import Frontier
 from vcdim.search.reporter import Progress, Reporter
@@ -44,6 +45,7 @@ class Runner:
         self._progress = progress
         self._deadline = settings.time_limit
         self._is_interrupted = False
+        self._building = Budget(steps=inf, free=FREE_STEPS)
 
     def next_part(self, share: float = 1.0, most_seconds: float = inf) -> "Runner":
         """For a further search on the same clock, with a share of the time that is left.
@@ -52,6 +54,7 @@ class Runner:
         """
         part = Runner(self.settings, self._progress)
         part.reporter.started, part._remote = self.reporter.started, self._remote
+        part._building = self._building
         now = self.reporter.elapsed
         part._deadline = now + min(share * (self._deadline - now), most_seconds)
         part._is_interrupted = self._is_interrupted or self.reporter.stopped == "interrupted"
@@ -62,6 +65,10 @@ class Runner:
         """A search that is resumed goes on with fresh draws, rather than repeat the old."""
         return (self.settings.seed + self.state.runs * 0x9E3779B97F4A7C15) % 2**64
 
+    def building(self) -> AbstractContextManager[None]:
+        """For the work before a search. At the time limit it is refused."""
+        return building(self.settings.time_limit, self.reporter.started)
+
     @contextmanager
     def spread(self, fingerprint: Callable[[], str], question: str) -> Iterator[None]:
         """Spreads the block's search over the runs or machines that the settings name."""
@@ -71,7 +78,8 @@ class Runner:
                 self._remote = stack.enter_context(workers_on(settings))
             if settings.checkpoint is not None:
                 method = settings.method or "search"
-                job = {"class": fingerprint(), "question": question, "method": method}
+                with self.building():
+                    job = {"class": fingerprint(), "question": question, "method": method}
                 checkpoint = Checkpoint(settings.checkpoint, job, self.state, self.reporter)
                 self._checkpoint = stack.enter_context(checkpoint)
             yield
@@ -108,7 +116,8 @@ class Runner:
         That can happen between any two statements, so the block keeps its bounds true throughout.
         """
         try:
-            yield
+            with self._building.current(self.check):
+                yield
         except KeyboardInterrupt:
             self.reporter.give_up("interrupted", "the search was interrupted")
         except OutOfTime:

@@ -20,7 +20,7 @@ class Tabulated(Named, Protocol):
     def most_members(self) -> int: ...
     @property
     def has_table(self) -> bool: ...
-    def table(self, check: Callable[[], None]) -> Incidence: ...
+    def table(self, check: Callable[[], None] | None) -> Incidence: ...
 
 
 class TableKernel(Kernel):
@@ -31,7 +31,7 @@ class TableKernel(Kernel):
         self._built: PortableSetSystem | None = None
         self.row_names: Sequence[str] = ()
 
-    def built(self, check: Callable[[], None] = lambda: None) -> PortableSetSystem:
+    def built(self, check: Callable[[], None] | None = None) -> PortableSetSystem:
         if self._built is None:
             table = self._family.table(check)
             shape, self.row_names = (len(table.rows), len(table.columns)), table.rows

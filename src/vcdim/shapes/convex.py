@@ -27,6 +27,7 @@ def intersections(points: Sequence[Point], most: int, budget: Budget) -> set[int
     found, newest = set(single), single
     for _ in range(min(most, len(points)) - 1):
         earlier, newest = newest, set()
+        budget.expect(len(earlier) * len(single))
         for labeling in earlier:
             budget.spend(len(single))
             newest.update(map(labeling.__and__, single))
@@ -39,6 +40,7 @@ def intersections(points: Sequence[Point], most: int, budget: Budget) -> set[int
 def count_convex(points: Sequence[Point], budget: Budget) -> int:
     """A labeling has one hull. That is a closed walk whose directions rise strictly, and it is
     counted from the corner where they start. The points are distinct."""
+    budget.expect(5 * len(points) ** 3)
     budget.spend(30 * len(points) ** 2)
     edges: dict[tuple[bool, bool, Fraction], list[tuple[int, int]]] = {}
     for one, other in permutations(range(len(points)), 2):

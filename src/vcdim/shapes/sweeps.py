@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import accumulate, combinations
+from math import inf
 from operator import xor
 
 from vcdim.budget import Budget
@@ -58,7 +59,8 @@ def by_boxes(points: Sequence[Point], budget: Budget) -> set[int]:
     return found
 
 
-def count_boxes(points: Sequence[Point], budget: Budget) -> int:
+def count_boxes(points: Sequence[Point], budget: Budget, enough: float = inf) -> int:
+    """It stops once the count is past `enough`."""
     count = 1
     for last, touched in _slabs(points, budget):
         budget.spend(3 * len(last) * len(touched))
@@ -68,6 +70,8 @@ def count_boxes(points: Sequence[Point], budget: Budget) -> int:
                 if level & face:
                     latest[at] = starts
             count += min(latest)
+        if count > enough:
+            break
     return count
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import log, sqrt
 
 from vcdim.bits import labeling_of
-from vcdim.budget import MOST_STEPS, Budget
+from vcdim.budget import MOST_STEPS, Budget, spend
 from vcdim.checking import classes
 from vcdim.checking.checkers.count_geometric import saved_points
 from vcdim.checking.claims import Given, Proof, refuse_file
@@ -35,7 +35,7 @@ def check(saved: Saved, given: Given) -> Proof:
         raise Refuted("the class has no member")
     if points > _MOST_EXACT:
         samples = max(100, min(20_000, _COMPARISONS // len(labelings)))
-        mean = _sampled(labelings, points, samples)
+        mean = _sampled(labelings, points, samples, given)
         radius = sqrt(2 * log(2 / _FAILURE) / (samples * points))
         if not lower - radius <= mean <= upper + radius:
             raise Refuted(f"{samples:,} fresh sign vectors give {mean:.4f} ± {radius:.4f}")
@@ -84,11 +84,14 @@ def _exact(labelings: Collection[int], points: int) -> Fraction:
     while left := vectors - reached.bit_count():
         distances, before = distances + left, reached
         for at, half in enumerate(halves):
+            spend(vectors // 256)
             reached |= (before & half) << 2**at | before >> 2**at & half
     return 1 - Fraction(2 * distances, points * vectors)
 
 
-def _sampled(labelings: Collection[int], points: int, samples: int) -> float:
-    draws = (random.getrandbits(points) for _ in range(samples))
-    distances = sum(min(map(int.bit_count, map(signs.__xor__, labelings))) for signs in draws)
+def _sampled(labelings: Collection[int], points: int, samples: int, given: Given) -> float:
+    distances = 0
+    for done in range(samples):
+        given.progress(done / samples)
+        distances += min(map(int.bit_count, map(random.getrandbits(points).__xor__, labelings)))
     return 1 - 2 * distances / (samples * points)

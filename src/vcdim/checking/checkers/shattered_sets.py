@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vcdim.budget import Budget
+from vcdim.budget import Budget, spend
 from vcdim.checking.claims import Given, Proof, interval
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.whole_table import WholeTable, whole_table
@@ -47,6 +47,7 @@ def _check_list(
     if not len(set(sets)) == len(sets) == len(sizes) or sum(sizes) != lower:
         raise Refuted("the list does not account for each set once")
     for points in sets:
+        spend(20 << min(size, 20))
         cells = [everything]
         for point in points if len(points) == size <= everything.bit_length() else ():
             cells = _halves(cells, columns[point])

@@ -39,7 +39,7 @@ class Automata(FiniteClass):
         self.member_count, self.point_count = states ** (2 * states) << states, (2 << length) - 1
         self.space = f"the binary strings of up to {length} letters"
 
-    @property
+    @cached_property
     def size(self) -> int:
         """Every language has an automaton that reaches all its states, in (S - 1)! numberings."""
         return power(2, self.point_count, cap=self.member_count // factorial(self.states - 1))
@@ -69,7 +69,7 @@ class Automata(FiniteClass):
     def rows(self, points: Sequence[int], budget: Budget) -> Iterator[tuple[int, int]]:
         prefixes = sorted({p + 1 >> cut for p in points for cut in range((p + 1).bit_length() - 1)})
         seen = set[int]()
-        for successors in self._numbered_as_reached():
+        for successors in self._numbered_as_reached(budget):
             budget.spend(3 * (len(prefixes) + len(points) + self.states))
             state_at = {1: 0}
             for string in prefixes:
@@ -107,13 +107,24 @@ class Automata(FiniteClass):
     def _tree(self) -> list[int]:
         return [min(edge + 1, self.states - 1) for edge in range(2 * self.states)]
 
-    def _numbered_as_reached(self) -> Iterator[tuple[int, ...]]:
-        """Every table of successors that reaches all states, numbered in that order."""
-        partial: list[tuple[tuple[int, ...], int]] = [((), 1)]
-        while partial:
-            successors, reached = partial.pop()
-            if len(successors) == 2 * self.states:
-                yield successors
-            elif len(successors) < 2 * reached:
-                targets = range(min(reached + 1, self.states))
-                partial += (((*successors, to), max(reached, to + 1)) for to in targets)
+    def _numbered_as_reached(self, budget: Budget) -> Iterator[tuple[int, ...]]:
+        """Every table of successors that reaches all states, numbered in that order.
+
+        They come in falling order, as on an odometer that runs backwards.
+        """
+        edges = 2 * self.states
+        successors, reached = list[int](), [1]  # how many states the first 0, 1, ... edges reach
+        while True:
+            while len(successors) < min(edges, 2 * reached[-1]):
+                successors.append(min(reached[-1], self.states - 1))
+                reached.append(max(reached[-1], successors[-1] + 1))
+            if len(successors) == edges:
+                yield tuple(successors)
+            else:  # some states were not reached
+                budget.spend(len(successors))
+            while successors and not successors[-1]:
+                del successors[-1], reached[-1]
+            if not successors:
+                return
+            successors[-1] -= 1
+            reached[-1] = max(reached[-2], successors[-1] + 1)

@@ -1,13 +1,16 @@
 """`boxes:H`, axis-parallel boxes in R^H, the empty one included."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING
 
 from vcdim.bounds.balls import Ball, log, log_sum, smaller
 from vcdim.bounds.growth import log_sauer
-from vcdim.budget import Budget
+from vcdim.budget import Budget, most_held
 from vcdim.combinatorics import power
+from vcdim.errors import OutOfReach
 from vcdim.families.base import HypothesisClass
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.line import LineClass
@@ -20,6 +23,7 @@ with lazy_imports():
     from vcdim.shapes.regions import box
 
 if TYPE_CHECKING:
+    from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
 
 
@@ -64,6 +68,14 @@ class Boxes(GeometricClass):
 
     def count_plainly(self, points: Sequence[Point], budget: Budget) -> int:
         return sweeps.count_boxes(points, budget)
+
+    def require_listable(self, points: Sequence[Point], runner: "Runner") -> None:
+        """Counting is quicker than listing, and need only go on until there are too many."""
+        most, distinct, count = most_held(len(points)), list(dict.fromkeys(points)), 0
+        if (self._growth_at_most(len(distinct)) or inf) > most:
+            with suppress(OutOfReach):
+                count = sweeps.count_boxes(distinct, Budget(runner.check), most)
+        Budget().hold(count, len(points))
 
     def _obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:
         return sweeps.inside_a_box(points)

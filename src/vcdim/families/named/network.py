@@ -6,6 +6,7 @@ from math import comb
 from vcdim.arguments import whole_number
 from vcdim.bounds.balls import Ball, log, smaller
 from vcdim.bounds.growth import log_argmax, log_cover, log_sign_patterns
+from vcdim.budget import spend
 from vcdim.caching import cached_property
 from vcdim.combinatorics import cover_count, sauer_sum
 from vcdim.errors import InputError, quoted
@@ -51,6 +52,7 @@ class Network(TheoremClass):
         return sauer_sum(self.layers[1], self.layers[0], cap=BEYOND)
 
     def _log_growth(self, points: int) -> Ball:
+        spend(300 * len(self.layers))
         *hidden, (last_width, _) = pairwise(self.layers)
         if self.activation == "threshold" or not hidden:
             units = sum(width * log_cover(points, inputs) for inputs, width in hidden)

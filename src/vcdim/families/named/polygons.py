@@ -15,9 +15,11 @@ from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point, convex
 
 with lazy_imports():
+    from vcdim.families.named.halfspaces import Halfspaces
     from vcdim.shapes.regions import polygon
 
 if TYPE_CHECKING:
+    from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
 
 
@@ -56,6 +58,10 @@ class Polygons(GeometricClass):
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
         return convex.intersections(points, self.sides, budget)
+
+    def require_listable(self, points: Sequence[Point], runner: "Runner") -> None:
+        """Its count is a list, too. But that starts from the half-planes, which count quickly."""
+        Halfspaces(2).require_listable(points, runner)
 
     def count_plainly(self, points: Sequence[Point], budget: Budget) -> int:
         if self.sides >= len(points) - 1 > 0:  # each - can have a side of its own

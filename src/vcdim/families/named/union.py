@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from vcdim.bits import ones_of
-from vcdim.budget import Budget
+from vcdim.budget import Budget, spend
 from vcdim.caching import cached_property
 from vcdim.families.base import Construction, FiniteClass, HypothesisClass
 from vcdim.families.combined import CombinedTable, name_of, require_combinable
@@ -43,7 +43,9 @@ class Union(CombinedTable):
 
     def rows(self, points: Sequence[int], budget: Budget) -> Iterator[tuple[int, int]]:
         others, seen = self.second.members_by_labeling(self.all_in_second(points), budget), set()
-        for row, one in self.first.members_by_labeling(points, budget).items():
+        own = self.first.members_by_labeling(points, budget)
+        budget.expect(2 * len(own) * len(others))
+        for row, one in own.items():
             budget.spend(2 * len(others))
             for other_row, other in others.items():
                 if (joined := row | other_row) not in seen:
@@ -73,6 +75,7 @@ def _beside(free: FiniteClass, held: FiniteClass, pair: Callable[[int, int], int
     points, member = free.construction
 
     def left_out(other: int) -> list[int]:
+        spend(50 * len(points))
         return [at for at, point in enumerate(points) if not held.contains(other, point)]
 
     candidates = 0, held.member_count - 1, held.construction.member(0)

@@ -37,12 +37,17 @@ def as_kind(kind: str, result: Dimension, **changes: Any) -> Dimension:
 
 
 def first_bounds(family: FiniteClass, method: str = "search") -> ProvenBounds:
-    """What is known without the table."""
+    """What is known at no cost."""
     bounds = family.kernel.first_bounds(method)
     if family.starts_from_theorems:
         bounds.at_most(family.dimension_at_most)
-        bounds.offer(list(family.construction.points))
     return bounds
+
+
+def offer_construction(family: FiniteClass, dimension: ProvenBounds) -> None:
+    """It needs no table, but can take a while to build, so call it where it can be stopped."""
+    if family.starts_from_theorems and family.member_count:
+        dimension.offer(list(family.construction.points))
 
 
 def narrow(
@@ -66,19 +71,22 @@ def _search(family: FiniteClass, runner: Runner) -> Dimension:
     kernel = family.kernel
     method = runner.settings.method_among(kernel.methods)
     dimension = first_bounds(family, method) if family.member_count else ProvenBounds(-1, -1)
+    with runner.stoppable():
+        offer_construction(family, dimension)
     by_theorem = family.starts_from_theorems and not dimension.open
     runner.state.track(dimension)
     runner.reporter.watch(dimension)
-    with runner.stoppable():
-        try:
-            if method != kernel.methods[0]:
-                kernel.run_method(method, runner, dimension)
-            elif dimension.open or (by_theorem and _is_quick_to_tabulate(family)):
-                kernel.prepare(runner, dimension)
-                narrow(kernel, runner, dimension)
-        except OutOfReach as why:
-            runner.reporter.give_up("memory", str(why))
-            kernel.raise_dimension(runner, dimension)
+    if not runner.reporter.stopped:
+        with runner.stoppable():
+            try:
+                if method != kernel.methods[0]:
+                    kernel.run_method(method, runner, dimension)
+                elif dimension.open or (by_theorem and _is_quick_to_tabulate(family)):
+                    kernel.prepare(runner, dimension)
+                    narrow(kernel, runner, dimension)
+            except OutOfReach as why:
+                runner.reporter.give_up("memory", str(why))
+                kernel.raise_dimension(runner, dimension)
     return Dimension(
         lower=dimension.lower,
         upper=dimension.upper,
