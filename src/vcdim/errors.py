@@ -51,6 +51,11 @@ def option(keyword: str, value: object = None) -> str:
     return f"--{flag} {value}"
 
 
+def json_option() -> str:
+    """How its user gets a result as JSON."""
+    return "--json" if on_command_line.get() else "to_json()"
+
+
 def unknown(what: str, given: object, choices: Iterable[str]) -> InputError:
     """The error for a name that is not among the choices."""
     names = list(choices)

@@ -136,7 +136,7 @@ def test_a_walk_that_is_cut_short_is_still_enough(monkeypatch):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("vc:3 --power 0.8", "needs the bound holdout"),
+        ("vc:3 --power 0.8", "needs --bound holdout"),
         ("--bound holdout --power 80", "the power must be"),
         ("--bound holdout --power 0.8 --error-rate 0.95", "must be below 1"),
         ("--bound holdout --power 0.8 --error-rate 0.1 --epsilon 1e-5", "epsilon is too small"),

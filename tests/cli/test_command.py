@@ -48,7 +48,7 @@ def test_every_public_name_imports():
         ("dimension ising", "needs a size"),
         ("dimension ising:x", "whole number, not 'x'"),
         ("dimension ising:0", "at least 1"),
-        ("dimension ising:1e9", "past the limit"),
+        ("dimension ising:1e31", "past the limit"),
         ("dimension ising:5,bias=1", "takes no options"),
         ("dimension ising:5 --method magic", "unknown method"),
         ("dimension ising:99 --method paper", "limited to N"),
@@ -101,3 +101,28 @@ def test_a_list_is_alone_on_standard_output(cli, tmp_path):
     ran = cli("shattered", "parities:2", "--list")
     assert sorted(ran.out.splitlines()) == ["{01, 10}", "{01, 11}", "{10, 11}"]
     assert "3 (exact)" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("line", "flag", "call", "keyword"),
+    [
+        (
+            "dimension ising:21 --method paper",
+            "--method paper",
+            lambda: vcdim.dimension("ising:21", method="paper"),
+            "method='paper'",
+        ),
+        (
+            "sample-size rays --epsilon 0.1 --delta 0.1 --power 0.9",
+            "--bound holdout",
+            lambda: vcdim.sample_size("rays", 0.1, 0.1, power=0.9),
+            "bound='holdout'",
+        ),
+        ("bound rays --samples 9", "--delta", lambda: vcdim.risk_bound("rays", 9), "delta="),
+    ],
+)
+def test_a_refusal_names_an_option_as_its_user_would_type_it(cli, line, flag, call, keyword):
+    assert flag in cli.error(*line.split())
+    with pytest.raises(vcdim.InputError, match=keyword) as refusal:
+        call()
+    assert "--" not in str(refusal.value)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, Unpack, overload
 
 from vcdim.api.figures import with_figure
 from vcdim.arguments import choice, whole_number, whole_numbers
-from vcdim.errors import InputError, NotALabel
+from vcdim.errors import InputError, NotALabel, option
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
 from vcdim.lazy import lazy_imports
@@ -160,7 +160,8 @@ def _class_for(kind: str, source: object, points: object, options: ReadOptions) 
     try:
         return registry.resolve(source, points, options)
     except NotALabel as error:
-        raise InputError(f"{error}; the kinds natarajan and pseudo take more labels") from None
+        kinds = f"{option('kind', 'natarajan')} and {option('kind', 'pseudo')}"
+        raise InputError(f"{error}; {kinds} take more labels") from None
 
 
 def _growth_table(family: HypothesisClass, sizes: list[int], runner: Runner) -> "GrowthTable":

@@ -23,7 +23,7 @@ from vcdim.bounds.inequality import (
 )
 from vcdim.bounds.power import USUAL_POWER
 from vcdim.budget import building
-from vcdim.errors import InputError, quoted, unknown
+from vcdim.errors import InputError, option, quoted, unknown
 from vcdim.families import registry
 from vcdim.families.base import HypothesisClass
 from vcdim.families.spec import MOST
@@ -88,12 +88,12 @@ def sample_size(
     1845
     """
     if epsilon is None or delta is None:
-        raise InputError("a sample size needs both epsilon and delta")
+        raise InputError(f"a sample size needs both {option('epsilon')} and {option('delta')}")
     rate = probability(0 if error_rate is None else error_rate, "the error rate", zero=True)
     goal, failure = Goal(probability(epsilon, "epsilon"), rate), probability(delta, "delta")
     inequality = _inequality(bound, as_published)
     if power is not None and inequality is not INEQUALITIES["holdout"]:
-        raise InputError("a power is for a test set, so it needs the bound holdout")
+        raise InputError(f"a power is for a test set, so it needs {option('bound', 'holdout')}")
     if power is None and rate and inequality is INEQUALITIES["holdout"]:
         power = USUAL_POWER  # without an error, the test succeeds every time
     _check_plot(plot)
@@ -149,7 +149,10 @@ def risk_bound(
     True
     """
     if (delta is None) == (epsilon is None):
-        raise InputError("give either delta, for the risk, or epsilon, for the failure probability")
+        raise InputError(
+            f"give either {option('delta')}, for the risk, "
+            f"or {option('epsilon')}, for the failure probability"
+        )
     size = _sample_count(samples, "the number of samples")
     wrong = None if errors is None else whole_number(errors, "the number of errors")
     if wrong is not None and wrong > size:
@@ -268,7 +271,8 @@ def _search(
         time_limit=time_limit, threads=options.get("threads"), seed=options.get("seed", 0)
     )
     if time_limit is None:
-        return None, (f"nothing is searched without a time limit, so {chosen[0]} has no effect",)
+        unused = f"nothing is searched without a time limit, so {option(chosen[0])} has no effect"
+        return None, (unused,)
     return partial(vc_dimension, time_limit=time_limit, progress=progress, **options), ()
 
 

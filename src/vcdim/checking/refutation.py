@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from vcdim.checking import classes
 from vcdim.checking.claims import Given
 from vcdim.checking.saved import Refuted, Saved
-from vcdim.errors import InputError, quoted
+from vcdim.errors import InputError, option, quoted
 from vcdim.families.base import FiniteClass
 from vcdim.lazy import lazy_imports
 
@@ -43,7 +43,7 @@ def check_refutation(saved: Saved, given: Given) -> tuple[str, dict[str, int]]:
     covered = f"The refutation of {size} accounts for its whole search ({len(units):,} units)."
     figures = {"units": len(units), "nodes": nodes, "rechecked_units": 0, "rechecked_nodes": 0}
     if not given.recheck:
-        return f"{covered} None was searched again; --recheck K does that.", figures
+        return f"{covered} None was searched again; {option('recheck')} does that.", figures
 
     tree = _tree(saved, given, size)
     # Drawn afresh by default, so that the author of a result cannot know which units are seen.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from vcdim.arguments import whole_number
-from vcdim.errors import InputError, quoted
+from vcdim.errors import InputError, json_option, quoted
 from vcdim.readers.text import display_name, read_text
 from vcdim.results.base import FORMAT, Result
 
@@ -49,7 +49,9 @@ class Saved:
 
     def _required(self, key: str) -> Any:
         if key not in self.keys:
-            raise InputError(f"{self.name}: the key '{key}' is missing; save a result with --json")
+            raise InputError(
+                f"{self.name}: the key '{key}' is missing; save a result with {json_option()}"
+            )
         return self.keys[key]
 
 
@@ -74,7 +76,8 @@ def _parse(name: str, text: str) -> object:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{name}, line {error.lineno}: not JSON ({error.msg}); save a result with --json"
+            f"{name}, line {error.lineno}: not JSON ({error.msg}); "
+            f"save a result with {json_option()}"
         ) from None
     except (ValueError, RecursionError):
         raise InputError(f"{name}: a number is too long, or the nesting too deep") from None

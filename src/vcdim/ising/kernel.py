@@ -5,7 +5,7 @@ from functools import cache, lru_cache, partial
 from math import factorial
 
 from vcdim import _core
-from vcdim.errors import OutOfReach
+from vcdim.errors import OutOfReach, option
 from vcdim.ising import constructions, lower
 from vcdim.ising.blocks import best_sum, patterns_of
 from vcdim.ising.patterns import odd_inputs, without_threshold
@@ -27,7 +27,6 @@ MOST_SEARCHED_INPUTS = 19
 MOST_GROWTH_INPUTS = 13
 
 _PATIENCE = 6  # fruitless attempts that end a search from below, if no time limit does
-_LONGER = "with --time-limit SECONDS it looks that long for a larger set"
 
 
 class IsingKernel(Kernel):
@@ -98,7 +97,7 @@ class IsingKernel(Kernel):
                 runner, self.inputs, dimension, lower.default_turns(self.inputs), None
             )
         else:
-            runner.reporter.reason = f"{runner.reporter.reason}; {_LONGER}"
+            runner.reporter.reason = f"{runner.reporter.reason}; {_how_to_look_longer()}"
 
     def raise_labelings(self, runner: Runner, points: int, labelings: ProvenBounds) -> None:
         if runner.settings.has_time_limit and self.inputs > MOST_SEARCHED_INPUTS:
@@ -116,7 +115,7 @@ class IsingKernel(Kernel):
         )
         if dimension.open:
             more = dimension.lower < lower.most_size(method, self.inputs)
-            longer = f"; {_LONGER}" if patience and more else ""
+            longer = f"; {_how_to_look_longer()}" if patience and more else ""
             runner.reporter.reason = f"the method {method} proves lower bounds only{longer}"
 
     def witness(self, found: list[int]) -> list[int]:
@@ -128,6 +127,10 @@ class IsingKernel(Kernel):
                 f"{what} needs a table of up to 2^{2 * self.inputs - 5} bytes in memory, "
                 f"and runs only for N up to {most_inputs}"
             )
+
+
+def _how_to_look_longer() -> str:
+    return f"with {option('time_limit')} it looks that long for a larger set"
 
 
 @cache

@@ -1,6 +1,6 @@
 """Mertens' branch and bound, to the letter. It is here to be compared with, not to be fast."""
 
-from vcdim.errors import InputError
+from vcdim.errors import InputError, option
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 
@@ -16,10 +16,10 @@ def branch_and_bound(
     four of its counts: 77 and 8389 without the bound, at N = 5 and 7, and 4 and 4625 with it.
     """
     if inputs > MOST_INPUTS:
-        raise InputError(f"--method paper is limited to N up to {MOST_INPUTS}")
+        raise InputError(f"{option('method', 'paper')} is limited to N up to {MOST_INPUTS}")
     settings = runner.settings
     if settings.checkpoint is not None or settings.is_remote or settings.estimating:
-        raise InputError("--method paper takes no checkpoint, scheduler or estimate")
+        raise InputError(f"{option('method', 'paper')} takes no checkpoint, scheduler or estimate")
     patterns = 1 << inputs - 1
     # Sets of weight vectors are integers, with bit J set if J is a member.
     positive = _positive_weights(inputs)

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar
 
+from vcdim.errors import json_option
 from vcdim.results.base import Result
 
 
@@ -39,7 +40,7 @@ class Records(Result):
 
     def _lines(self) -> list[str]:
         return [
-            "Stored bounds on the VC dimension of ising:N (--json adds the witnesses)",
+            f"Stored bounds on the VC dimension of ising:N ({json_option()} adds the witnesses)",
             f" N  {'proven':10}  lower bound found by",
             *(f"{record.n:2}  {_bounds(record):10}  {record.command}" for record in self.records),
         ]

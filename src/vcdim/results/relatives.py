@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
+from vcdim.errors import json_option
 from vcdim.results.capacity import Dimension
 
 _MOST_LINES = 40
@@ -36,7 +37,7 @@ class Relative(Dimension):
             return []
         meaning, lines = self._described(self.witness)
         shown = [f"  {line}" for line in islice(lines, _MOST_LINES + 1)]
-        more = ["  ... (--json has it all)"] * (len(shown) > _MOST_LINES)
+        more = [f"  ... ({json_option()} has it all)"] * (len(shown) > _MOST_LINES)
         return [f"Witness, {meaning}:", *shown[:_MOST_LINES], *more]
 
     def _described(self, witness: Sequence[str]) -> tuple[str, Iterator[str]]:

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from math import inf
 from typing import Any
 
-from vcdim.errors import InputError, quoted
+from vcdim.errors import InputError, option, quoted
 from vcdim.search.pool import Pool, keep_table
 from vcdim.search.set_system import PortableSetSystem
 from vcdim.search.workers import WorkersLost
@@ -27,7 +27,7 @@ def connect(address: str) -> Iterator[Any]:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "--scheduler needs Dask; in vcdim's folder run: pip install '.[cluster]'"
+            f"{option('scheduler')} needs Dask; in vcdim's folder run: pip install '.[cluster]'"
         ) from None
     # Without an address, Client would start a cluster that listens on every interface.
     if not isinstance(address, str) or not address.strip():

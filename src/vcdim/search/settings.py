@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vcdim import _core
 from vcdim.arguments import choice, seconds, whole_number
-from vcdim.errors import InputError, quoted
+from vcdim.errors import InputError, option, quoted
 from vcdim.search import machine
 
 MOST_THREADS = 1024
@@ -48,7 +48,7 @@ class Settings(NamedTuple):
         rules_off: int = 0,
     ) -> "Settings":
         if scheduler is not None and executor is not None:
-            raise InputError("give a scheduler or an executor, not both")
+            raise InputError(f"give {option('scheduler')} or {option('executor')}, not both")
         if threads is not None:
             threads = whole_number(threads, "the number of threads", 1, MOST_THREADS)
         size = (
@@ -85,7 +85,7 @@ class Settings(NamedTuple):
 
     def refuse_given_symmetry(self, why: str) -> None:
         if self.has_given_symmetry:
-            raise InputError(f"--symmetry can only be auto or none here, since {why}")
+            raise InputError(f"{option('symmetry')} can only be auto or none here, since {why}")
 
     def refuse_search_of(self, name: str) -> None:
         """For a class that theorems describe, which has no use for a method or a symmetry."""
@@ -99,7 +99,7 @@ class Settings(NamedTuple):
             "run on a cluster": self.is_remote,
             "be estimated": self.estimating,
         }
-        if refused := [option for option, is_asked in asked.items() if is_asked]:
+        if refused := [wish for wish, is_asked in asked.items() if is_asked]:
             raise InputError(f"{what} cannot {refused[0]}; the kinds vc, dual and pseudo can")
 
     def method_among(self, choices: Collection[str]) -> str:
