@@ -1,4 +1,4 @@
-"""An import is late only for a heavy package, or through `lazy_imports`."""
+"""Imports are late only for a heavy package or through `lazy_imports`, and calls go down."""
 
 import ast
 import builtins
@@ -11,6 +11,7 @@ from types import ModuleType
 
 import pytest
 
+import vcdim
 from vcdim.lazy import Lazy, lazy_imports
 
 SOURCE = Path(__file__).parents[1] / "src"
@@ -79,3 +80,30 @@ def test_other_threads_import_as_usual_and_an_error_ends_the_block():
         fail_inside()
     assert found == [root()]
     assert builtins.__import__ is eager
+
+
+@pytest.mark.parametrize("source", ["residues:13", "halfspaces:3", [[0, 1], [1, 0], [1, 1]]])
+def test_a_question_goes_down_and_out(source):
+    """Nothing below a class calls back into it, or into a measure."""
+    layers, calls = ["api", "measures", "families", "search", "results"], set()
+
+    def layer(frame):
+        parts = frame.f_globals.get("__name__", "").split(".")
+        return (
+            layers.index(parts[1])
+            if parts[0] == "vcdim" and parts[1:2] and parts[1] in layers
+            else None
+        )
+
+    def note(frame, event, argument):
+        if event == "call" and None not in (call := (layer(frame.f_back), layer(frame))):
+            calls.add(call)
+
+    vcdim.vc_dimension(source)
+    sys.setprofile(note)
+    try:
+        vcdim.vc_dimension(source)
+    finally:
+        sys.setprofile(None)
+    assert (1, 2) in calls
+    assert all(caller <= called for caller, called in calls)

@@ -117,7 +117,7 @@ def test_both_searches_give_a_table_path_the_same_meaning():
             (rng.randrange(12), *sorted(rng.sample(range(1, 9), rng.randint(0, min(2, size - 2)))))
             for _ in range(30)
         ]
-        system = family.kernel.built().native
+        system = family.tabulated().native
         kernel = partial(_core.shatter_columns, system, _core.TableGroup(system.points, []), size)
         verdicts |= compare_on_stretches(kernel, TableTree(family.table(), size), cuts)
     assert verdicts == {True, False}

@@ -73,11 +73,11 @@ def test_no_rule_changes_a_dimension(rule):
 def test_each_switch_really_turns_its_rule_off(rule):
     rng = random.Random(1)
     rows = [[int(rng.random() < 0.2) for _ in range(24)] for _ in range(150)]
-    system = vcdim.finite_class(rows).kernel.built().native
+    system = vcdim.finite_class(rows).tabulated().native
     size = brute_force.dimension(rows)
     if rule == "CLIQUES":  # which shows only in a refutation
         rows = [[rng.getrandbits(1) for _ in range(40)] for _ in range(80)]
-        system, size = vcdim.finite_class(rows).kernel.built().native, 6
+        system, size = vcdim.finite_class(rows).tabulated().native, 6
     with_rule, without = (
         _core.shatter_columns(
             system,
@@ -113,7 +113,7 @@ def test_waiting_cells_lose_no_set_and_invent_none(budget):
         sets, width = uneven_rows(seed)
         rows = [[int(x in members) for x in range(width)] for members in sets]
         family, dimension = vcdim.finite_class(sets), brute_force.dimension(rows)
-        system = family.kernel.built().native
+        system = family.tabulated().native
         group = _core.TableGroup(system.points, [])
         for size in dimension, dimension + 1:
             outcome = _core.shatter_columns(system, group, size, job, _core.Unit([], [], budget))

@@ -85,7 +85,7 @@ def test_a_group_changes_no_search_s_first_stretch_with_a_set():
     later = 0
     for seed in range(60):
         family, rng = vcdim.finite_class(planted(seed, 20)[0]), random.Random(seed)
-        system, size = family.kernel.built().native, max(3, vcdim.dimension(family).value)
+        system, size = family.tabulated().native, max(3, vcdim.dimension(family).value)
         cuts = {
             (rng.randrange(20), *sorted(rng.sample(range(1, 12), rng.randint(0, min(2, size - 2)))))
             for _ in range(80)
@@ -206,7 +206,7 @@ def test_finding_the_group_can_be_stopped():
     job = _core.Job("portable", 0, 2**30)
     job.stop()
     with pytest.raises(_core.Stopped):
-        _core.find_symmetries(vcdim.finite_class(SQUARES).kernel.built().native, job)
+        _core.find_symmetries(vcdim.finite_class(SQUARES).tabulated().native, job)
 
 
 def test_a_named_class_supplies_its_own(extensions):

@@ -23,6 +23,7 @@ with lazy_imports():
     from vcdim.readers.incidence import Incidence, Named
     from vcdim.readers.points import points_by_names
     from vcdim.results.count import Count
+    from vcdim.search.table_group import group_for
     from vcdim.search.table_kernel import TableKernel
 
 if TYPE_CHECKING:
@@ -31,8 +32,10 @@ if TYPE_CHECKING:
     from vcdim.search.kernel import Kernel
     from vcdim.search.proven import ProvenBounds
     from vcdim.search.runner import Runner
+    from vcdim.search.set_system import PortableSetSystem
     from vcdim.shapes import Point
     from vcdim.shapes.regions import Regions, View
+    from vcdim.symmetry.group import Group
 
 MOST_ENUMERATED = 2**24  # labels worked out one by one, which take some seconds
 MOST_TABULATED = 2**26  # labels of a class that works out whole rows at once
@@ -204,7 +207,7 @@ class FiniteClass(HypothesisClass):
 
     def row_name(self, row: int) -> str:
         """The member in a row of the table, once that is built. No two rows share a name."""
-        return self.table_kernel.row_names[row]
+        return self.table_kernel.names.rows[row]
 
     def point_name(self, point: int) -> str:
         return str(point)
@@ -229,7 +232,29 @@ class FiniteClass(HypothesisClass):
 
     @cached_property
     def table_kernel(self) -> "TableKernel":
-        return TableKernel(self)
+        return TableKernel(self.name, self.most_members)
+
+    def tabulated(self, check: Callable[[], None] | None = None) -> "PortableSetSystem":
+        """The table as the native searches take it. It is built once."""
+        if not self.table_kernel.is_loaded:
+            self.table_kernel.load(self.table(check))
+        return self.table_kernel.system
+
+    def group(self, runner: "Runner") -> "Group":
+        """The symmetries of the table that the search is to use."""
+        system = self.tabulated(runner.check).native
+        runner.reporter.doing = "looking for symmetries"
+        own = list(map(list, self.symmetries())) if runner.settings.symmetry == "auto" else []
+        return group_for(self.table_kernel.names, system, own, runner)
+
+    def prepare(self, runner: "Runner", dimension: "ProvenBounds") -> None:
+        """Hands its kernel all that a search needs, so that no search calls back."""
+        if self.kernel.needs_table:
+            runner.reporter.doing = "building the table"
+            self.tabulated(runner.check)
+        self.kernel.prepare(runner, dimension)
+        if self.kernel.needs_table:
+            runner.use_group(self.group(runner))
 
     def transposed(self) -> "FiniteClass | None":
         """Its dual, if it has a quicker way to that than `dual(A)` has."""
@@ -260,6 +285,10 @@ class FiniteClass(HypothesisClass):
 
     @property
     def fingerprint(self) -> str:
+        if self.kernel.needs_table:
+            if not self.has_table:
+                return self.name
+            self.tabulated()
         return self.kernel.fingerprint
 
     @cached_property

@@ -124,7 +124,7 @@ class ExplicitClass(FiniteClass):
 
     @property
     def size(self) -> int:
-        return self.table_kernel.built().native.rows
+        return self.tabulated().native.rows
 
     def report_witness(self, witness: list[int]) -> dict[str, Any]:
         report = super().report_witness(witness)
@@ -143,13 +143,13 @@ class ExplicitClass(FiniteClass):
     def _embedded_rows(self, witness: list[int], names: tuple[str, ...]) -> Sequence[object]:
         if not witness:  # the search may have been stopped while it built its table
             return [{"name": self.member_name(0), "ones": []}] if self.member_count else []
-        rows, starts, ones = self.table_kernel.built().native.labelings(witness)
+        rows, starts, ones = self.tabulated().native.labelings(witness)
         parts = array("I", rows), array("Q", starts), array("I", ones)
         embedded = EmbeddedRows(names, self._table.rows, *parts)
         return list(embedded) if len(embedded) <= _MOST_SPELLED_OUT else embedded
 
     def _count(self, points: list[int], runner: "Runner") -> "tuple[ProvenBounds, dict[str, Any]]":
-        labelings = self.table_kernel.built().native.count_labelings(points)
+        labelings = self.tabulated().native.count_labelings(points)
         return ProvenBounds(labelings, labelings), {}
 
     @cached_property

@@ -9,7 +9,6 @@ from vcdim.errors import OutOfReach
 from vcdim.families.base import FiniteClass, HypothesisClass
 from vcdim.measures.dimensions import vc
 from vcdim.results.capacity import Growth
-from vcdim.search.kernel import Kernel
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 from vcdim.search.units import walk
@@ -42,7 +41,7 @@ def _searched(family: FiniteClass, sizes: list[int], runner: Runner) -> Iterator
         vc.offer_construction(family, dimension)
     for points in sizes:
         if family.member_count:
-            search = _GrowthSearch(family.kernel, points, dimension, runner)
+            search = _GrowthSearch(family, points, dimension, runner)
             search.labelings.at_least(labelings.lower, labelings.witness)
             labelings = search.run()
         yield _result(family, points, labelings, runner)
@@ -63,9 +62,10 @@ def _result(family: FiniteClass, points: int, labelings: ProvenBounds, runner: R
 
 class _GrowthSearch:
     def __init__(
-        self, kernel: Kernel, points: int, dimension: ProvenBounds, runner: Runner
+        self, family: FiniteClass, points: int, dimension: ProvenBounds, runner: Runner
     ) -> None:
-        self.kernel, self.points, self.dimension, self.runner = kernel, points, dimension, runner
+        self.family, self.kernel = family, family.kernel
+        self.points, self.dimension, self.runner = points, dimension, runner
         self.labelings = ProvenBounds(1, self.kernel.most_members)
         self.dimension.on_change = self._follow_dimension
         self._follow_dimension()
@@ -92,7 +92,7 @@ class _GrowthSearch:
         self.labelings.at_most(self._sauer(self.points))
 
     def _prepare(self) -> None:
-        self.kernel.prepare(self.runner, self.dimension)
+        self.family.prepare(self.runner, self.dimension)
         self._follow_dimension()  # there may be fewer different classifiers than was known
 
     def _guess(self) -> None:

@@ -98,9 +98,9 @@ def _rademacher(family: FiniteClass, runner: Runner) -> Any:
 def _structure(
     family: FiniteClass | None, measures: dict[str, Any], ample: bool | None
 ) -> dict[str, Any]:
-    if not family or not (system := family.table_kernel.if_built):
+    if not family or not family.table_kernel.is_loaded:
         return {}
-    members, points, found = system.rows, family.point_count, measures["vc"]
+    members, points, found = family.tabulated().native.rows, family.point_count, measures["vc"]
     allowed = sauer_sum(points, found.lower, cap=members + 1)
     maximum = allowed == members if found.exact else False if allowed > members else None
     if members == 0 or points == 0:

@@ -11,7 +11,6 @@ from vcdim.caching import cached_property
 from vcdim.errors import OutOfReach
 from vcdim.families.base import FiniteClass
 from vcdim.search.runner import Runner
-from vcdim.search.table_group import group_for
 
 MOST_LABELS = 2**28
 
@@ -21,8 +20,8 @@ class ReducedTable:
 
     def __init__(self, family: FiniteClass, runner: Runner) -> None:
         runner.reporter.doing = "building the table"
-        self.family, kernel = family, family.table_kernel
-        self.system = system = kernel.built(runner.check).native
+        self.family = family
+        self.system = system = family.tabulated(runner.check).native
         self.rows, self.points = system.rows, system.points
         if self.rows * self.points > MOST_LABELS:
             raise OutOfReach(
@@ -30,7 +29,7 @@ class ReducedTable:
                 f"points, and the limit of their product is {MOST_LABELS:,}"
             )
         self.dense = runner.call(partial(_core.DenseTable.of, system))
-        self.group = group_for(family, kernel.row_names, system, runner)
+        self.group = family.group(runner)
         runner.use_group(self.group)
         self.point_images = [[image // 2 for image in one] for one in self.group.generators]
 

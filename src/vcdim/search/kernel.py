@@ -24,6 +24,8 @@ class Kernel(ABC):
     """Of finding the dimension. `run_method` runs those after the first."""
     from_above = False
     """Whether to refute from the upper bound down, rather than find from the lower bound up."""
+    needs_table = False
+    """Whether its class has to write out its table, and find its symmetries, for it."""
 
     @property
     @abstractmethod

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Protocol
+from typing import NamedTuple
 
 from vcdim import _core
 from vcdim.errors import InputError, quoted
@@ -14,38 +14,36 @@ from vcdim.symmetry.group import Group, Permutation
 with lazy_imports():
     from vcdim.symmetry.given import Given, read_permutations
 
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+
+class TableNames(NamedTuple):
+    """For the messages about a symmetry, and to read one."""
+
+    table: str
+    rows: Sequence[str]
+    columns: Sequence[str]
 
 
-class Named(Protocol):
-    """What a finite class says of its table."""
+def group_for(
+    names: TableNames, system: _core.SetSystem, own: Sequence[list[int]], runner: Runner
+) -> Group:
+    """`own` are the generators that the class supplies, if any.
 
-    name: str
-    point_count: int
-
-    def point_name(self, point: int) -> str: ...
-    def symmetries(self) -> "Iterable[Sequence[int]]": ...
-
-
-def group_for(family: Named, rows: Sequence[str], system: _core.SetSystem, runner: Runner) -> Group:
-    """A checkpoint's group is kept, so that its units do not depend on how groups are found."""
+    A checkpoint's group is kept, so that its units do not depend on how groups are found.
+    """
     asked, stored = runner.settings.symmetry, runner.state.group
-    runner.reporter.doing = "looking for symmetries"
     if asked == "none":
         return Group()
     if asked != "auto":
-        names = list(map(family.point_name, range(family.point_count)))
         return runner.call(
-            partial(_checked, family, rows, system, read_permutations(asked, names), "given")
+            partial(_checked, names, system, read_permutations(asked, list(names.columns)), "given")
         )
     if stored and stored.generators:
         if not runner.call(partial(_are_symmetries, system, stored.generators)):
-            raise InputError(f"the checkpoint's generators are no symmetries of {family.name}")
+            raise InputError(f"the checkpoint's generators are no symmetries of {names.table}")
         return stored
-    if own := [list(images) for images in family.symmetries()]:
-        given = [Given(f"symmetry {at} of {family.name}", one) for at, one in enumerate(own)]
-        return runner.call(partial(_checked, family, rows, system, given, "class"))
+    if own:
+        given = [Given(f"symmetry {at} of {names.table}", one) for at, one in enumerate(own)]
+        return runner.call(partial(_checked, names, system, given, "class"))
     return runner.call(partial(_found, system))
 
 
@@ -72,8 +70,7 @@ def _are_symmetries(
 
 
 def _checked(
-    family: Named,
-    rows: Sequence[str],
+    names: TableNames,
     system: _core.SetSystem,
     given: "list[Given]",
     origin: str,
@@ -83,7 +80,7 @@ def _checked(
     for place, columns in given:
         signed, column = _core.induce(system, columns, job)
         if column is not None:
-            point, image = (quoted(family.point_name(one)) for one in (column, columns[column]))
+            point, image = (quoted(names.columns[one]) for one in (column, columns[column]))
             raise InputError(
                 f"{place} is no symmetry: it takes the point {point} to {image}, but only one of "
                 "them is constant, or repeats a point that goes with the other"
@@ -91,7 +88,7 @@ def _checked(
         if (row := _core.row_without_image(system, signed, job)) is not None:
             raise InputError(
                 f"{place} is no symmetry: it turns the classifier "
-                f"{quoted(rows[row])} into one that {family.name} lacks"
+                f"{quoted(names.rows[row])} into one that {names.table} lacks"
             )
         generators.append(signed)
     return Group.generated(generators, origin, job)

@@ -1,8 +1,7 @@
 """The search that any finite class gets from its table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Protocol
 
 from vcdim import _core
 from vcdim.readers.incidence import Incidence
@@ -11,59 +10,54 @@ from vcdim.search.kernel import GrowthTraversal, Kernel
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 from vcdim.search.set_system import PortableSetSystem
-from vcdim.search.table_group import Named, group_for, native_group
+from vcdim.search.table_group import TableNames, native_group
 from vcdim.symmetry.group import Permutation
 
 
-class Tabulated(Named, Protocol):
-    @property
-    def most_members(self) -> int: ...
-    @property
-    def has_table(self) -> bool: ...
-    def table(self, check: Callable[[], None] | None) -> Incidence: ...
-
-
 class TableKernel(Kernel):
-    """A point is a column. The table is built when it is first needed."""
+    """A point is a column. Its class hands it the table, before anything is searched."""
 
-    def __init__(self, family: Tabulated) -> None:
-        self._family = family
-        self._built: PortableSetSystem | None = None
-        self.row_names: Sequence[str] = ()
+    needs_table = True
 
-    def built(self, check: Callable[[], None] | None = None) -> PortableSetSystem:
-        if self._built is None:
-            table = self._family.table(check)
-            shape, self.row_names = (len(table.rows), len(table.columns)), table.rows
-            self._built = PortableSetSystem(*shape, table.one_rows, table.one_columns)
-        return self._built
+    def __init__(self, name: str, most_members: int) -> None:
+        self._name, self._most_members = name, most_members
+        self._system: PortableSetSystem | None = None
+        self.names = TableNames(name, (), ())
+
+    def load(self, table: Incidence) -> None:
+        self.names = TableNames(self._name, table.rows, table.columns)
+        shape = len(table.rows), len(table.columns)
+        self._system = PortableSetSystem(*shape, table.one_rows, table.one_columns)
 
     @property
-    def if_built(self) -> _core.SetSystem | None:
-        return self._built.native if self._built else None
+    def is_loaded(self) -> bool:
+        return self._system is not None
+
+    @property
+    def system(self) -> PortableSetSystem:
+        assert self._system, "the class has not handed over its table"
+        return self._system
 
     @property
     def fingerprint(self) -> str:
-        return f"table {self.built().digest}" if self._family.has_table else self._family.name
+        return f"table {self.system.digest}"
 
     @property
     def most_members(self) -> int:
-        return self._built.native.rows if self._built else self._family.most_members
+        return self.system.native.rows if self.is_loaded else self._most_members
 
     def prepare(self, runner: Runner, dimension: ProvenBounds) -> None:
         """A shattered set of d points takes 2^d rows, and each point is 1 in half of them."""
-        runner.reporter.doing = "building the table"
-        system, size = self.built(runner.check).native, 0
+        system, size = self.system.native, 0
         while size < system.points and system.ones(size) >= 2**size:
             size += 1
         dimension.at_most(size)
-        runner.use_group(group_for(self._family, self.row_names, system, runner))
 
     def shattering(self, runner: Runner, size: int) -> Traversal:
-        return partial(_shatter_columns, self.built(), runner.state.generators, size)
+        return partial(_shatter_columns, self.system, runner.state.generators, size)
 
     def growing(self, runner: Runner) -> tuple[_core.SetSystem, GrowthTraversal]:
-        return self.built().native, partial(_grow_columns, self.built(), runner.state.generators)
+        return self.system.native, partial(_grow_columns, self.system, runner.state.generators)
 
 
 def _shatter_columns(

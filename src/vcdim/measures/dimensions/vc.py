@@ -82,7 +82,7 @@ def _search(family: FiniteClass, runner: Runner) -> Dimension:
                 if method != kernel.methods[0]:
                     kernel.run_method(method, runner, dimension)
                 elif dimension.open or (by_theorem and _is_quick_to_tabulate(family)):
-                    kernel.prepare(runner, dimension)
+                    family.prepare(runner, dimension)
                     narrow(kernel, runner, dimension)
             except OutOfReach as why:
                 runner.reporter.give_up("memory", str(why))
