@@ -15,7 +15,7 @@ import vcdim
 from vcdim.lazy import Lazy, lazy_imports
 
 SOURCE = Path(__file__).parents[1] / "src"
-NOT_YET = "vcdim/readers/", "vcdim/assessment/", "vcdim/api/assessment", "vcdim/api/certification"
+NOT_YET = "vcdim/assessment/", "vcdim/api/assessment", "vcdim/api/certification"
 FILES = [
     path
     for path in sorted(SOURCE.glob("vcdim/**/*.py"))

@@ -83,10 +83,10 @@ def test_a_point_that_looks_like_names_gets_a_note(column):
 @pytest.mark.parametrize(
     ("content", "kind", "cause"),
     [
-        ("0,1\n2,1\n1,0\n1,1\n", "littlestone", "line 2, column 1: '2' is not a label"),
+        ("0,1\n2,1\n1,0\n1,1\n", "littlestone", "line 2, column '0': '2' is not a label"),
         ("0,1\n2,1\n1,0\n1,1\n", "star", "--kind natarajan and --kind pseudo take more labels"),
-        ("x,y,z\n2,3,4\n0,1,0\n1,0,1\n", "star", "line 2, column 1: '2' is not a label"),
-        ("id,x,y\na,2,3\nb,0,1\nc,1,0\n", "vc", "line 2, column 2: '2' is not a label"),
+        ("x,y,z\n2,3,4\n0,1,0\n1,0,1\n", "star", "line 2, column 'x': '2' is not a label"),
+        ("id,x,y\na,2,3\nb,0,1\nc,1,0\n", "vc", "line 2, column 'x': '2' is not a label"),
         ("a,b\n1,2\n2,cat\n1,3\n", "pseudo", "line 3, column 'b': 'cat' is no number"),
         ("a,b\n1,2\n2,\n1,3\n", "natarajan", "line 3, column 'b': an empty cell"),
         ("a,b\n1,2\n2,nan\n1,3\n", "pseudo", "'nan' is no label"),

@@ -11,23 +11,24 @@ import os
 import random
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import atheris
 
 with atheris.instrument_imports(include=["vcdim"]):
     from vcdim import InputError
-    from vcdim.readers import formats, frames, graphs, layout, patterns, points, tables  # noqa: F401
+    from vcdim.readers import classes, formats, frames, graphs, patterns, points  # noqa: F401
 
     formats.names("table")
-    from vcdim.readers import read_file
-    from vcdim.readers.formats import _nested  # noqa: F401
-    from vcdim.readers.text import File
 
 from readers import writers
 
+from vcdim.readers.options import KINDS, ReadOptions
+
 NAME, _, KIND = sys.argv[1].partition(":")
 FOLDER = Path(tempfile.mkdtemp())
+SWITCHES = "header", "row_names", "comments", "quotes"
 WORDS = """p edge e a hs ds ocr sp % # bip sym asym unweighted *Vertices *Edges *Arcs *Matrix
 *Network *Arcslist *Partition begin end rational graph node directed source target item1 Total mean
 sep= true [[ ]] {{ }} ... 1/3 2.0 1e400 99999 @attribute @data skew-symmetric array NA 1,5 s1:"""
@@ -43,6 +44,12 @@ def seeds():
     yield from ((name, write(rows)) for name, write in writers.TABLES)
     yield "edge-list", 'Roads\n\nsource,target,weight\n1,"a b",0.5\n# x\n2,1.0,7\n'
     yield "edge-list", "3 2\n1 2\n2 3\n"
+    yield "json", '{"x": 1, "y": "a"}\n{"x": 2.5, "z": [null]}\n'
+    yield (
+        "arff",
+        "@relation r\n@attribute x real\n@attribute y {a,'b c'}\n@data\n1\ta,{2}\n{1 'b c'}\n",
+    )
+    yield "csv", "# id,a,b\n#1,0110\n0,1,2\nf,yes,No\n"
     yield "set-list", "item1;item2\na;b\n;\n2;2.0\n"
     yield "csv", 'Title\n\nkind,x\n(cm),(g)\n"a\nb",1\nb,$2\nTotal,3\nSource: us\n'
     yield from (("patterns", text) for text in ("+-+\n'--+\n", '{"witness": ["+-+"]}', "f 011\n"))
@@ -51,17 +58,25 @@ def seeds():
 def read(data):
     choose = random.Random(len(data)).choice
     named = None if NAME in ("any", "patterns") else NAME
-    kind = KIND or choose(formats.load(named).gives if named else [None, "table", *formats.KINDS])
-    if NAME == "patterns" or kind == "table":
-        path, sys.stdin = "-", io.TextIOWrapper(io.BytesIO(data))
-        if NAME == "patterns":
-            assert all(len(row) == 3 for row in patterns.read_patterns(path, 3).signs)
-            return
-        table = writers.read_table(path, format=named)
+    kind = KIND or choose(formats.load(named).gives if named else [None, "table", *KINDS])
+    path, sys.stdin = "-", io.TextIOWrapper(io.BytesIO(data))
+    stated = dict(
+        [choose([("skip_rows", 1), *product(SWITCHES, (False, True))])][: choose([0, 0, 1])]
+    )
+    if NAME == "patterns":
+        assert all(len(row) == 3 for row in patterns.read_patterns(path, 3).signs)
+        return
+    if kind == "table":
+        table = writers.read_table(path, format=named, **stated)
         assert all(len(column.cells()) == len(table.lines) for column in table.columns)
         points.exact_points(table, None, len(table.columns), "the class")
         return
-    table = read_file(File("input", data), kind, named, None, kind == "graph" and choose([0, 1]))
+    directed = (kind == "graph" and choose([None, True])) or None
+    options = ReadOptions(kind=kind, file_format=named, directed=directed, **stated)
+    table = choose([classes.read_class, classes.read_labels])(path, None, options)
+    if hasattr(table, "members"):
+        assert {len(column) for column in table.columns} == {len(table.members)}
+        return
     assert len(table.one_rows) == len(table.one_columns)
     assert max(table.one_rows, default=-1) < len(table.rows)
     assert max(table.one_columns, default=-1) < len(table.columns)

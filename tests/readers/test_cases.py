@@ -9,6 +9,10 @@ CASES = Path(__file__).with_name("cases")
 REFUSED = {
     ("or-library.txt", "dimension FILE --format sets"): "the shape of or-library",
     ("huge-and-empty.mtx", "dimension FILE --format graph"): "isolated vertices",
+    ("proteins.sif", "dimension FILE --format graph"): "looks like SIF",
+    ("drawing.tgf", "dimension FILE --format graph"): "looks like TGF",
+    ("layout.lgl", "dimension FILE --format graph"): "looks like LGL",
+    ("stray-quotes.tsv", "certify FILE --truth truth --prediction predicted"): "--no-quotes",
 }
 
 
@@ -24,7 +28,8 @@ def test_case(cli, case):
         assert cause in cli.error(*arguments)
         return
     result = cli(*arguments, "--json").json
-    assert result["lower"] == result["upper"] == int(case["right"])
+    keys = ("lower", "upper") if case["key"] == "value" else (case["key"],)
+    assert {result[key] for key in keys} == {int(case["right"])}
     assert result["read"]
     if case["also_fine"].startswith("note:"):
         assert result["notes"]

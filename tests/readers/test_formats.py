@@ -18,7 +18,7 @@ from readers import writers
 from readers.writers import members, read_class, read_table
 
 import vcdim
-from vcdim.readers import incidence, matrices, table, tables
+from vcdim.readers import building, table
 from vcdim.readers.text import File
 
 PATH = [{"2"}, {"1", "3"}, {"2"}, set()]  # and an isolated vertex
@@ -87,7 +87,7 @@ def test_packed_files(saved, pack):
     assert members(saved(pack(b"1 2\n2 3\n"), "g.edgelist.bz2"), None, "open") == PATH[:3]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize("name", ["∅a", "Ä", "太郎", "ж–"])
 def test_short_files_keep_their_letters(saved, encoding, name):
     assert members(saved(f"Ö {name}\nÖ\n".encode(encoding)), "sets") == [{name, "Ö"}, {"Ö"}]
@@ -151,15 +151,14 @@ CYCLE = "5 5\n2 5\n1 3\n2 4\n3 5\n4 1\n"
         ("[[1,2],[2,3]]", None, "say which with --format"),
         ("[[1 0 ... 1]\n [0 1 ... 1]]", None, "left out"),
         ("[[1,0],[]]", "matrix", "an empty list"),
-        ("a,,,b\n", "matrix", "two points are named ''"),
         ("(1, 2)\n(2, 3)\n", "graph", "a bracket is out of place in '(1'"),
         ("[1,2],[3]\n", "sets", "a bracket is out of place"),
         ("ant bee cat\n\0dog eel fox\n\n", "sets", "not a text file"),
         ("[[1,2,5],[2,3,7],[3,1,2]]", "graph", "edges with weights"),
         ("a 1 2 3\na 2 3 4\n", "graph", "looks like DIMACS"),
         ("Title\nB\n\n1\n1\n\no\na\nX\n", "sets", "line 1: expected the lines B"),
-        ("Title\na,b\n", "matrix", "line 2, column 2: 'b' is not a label"),
-        ("[[1,0],[0]]", "matrix", "list 2: 1 labels"),
+        ("Title\na,b\n", "matrix", "line 2, column 'Title': 'b' is not a label"),
+        ("[[1,0],[0]]", "matrix", "list 2: 1 cell"),
         ("<graphml><graph><locator/></graph></graphml>", None, "another file"),
         (MM + "general\n2 2 2\n1 1 1\n1 1 1\n", None, "the sum of repeated entries"),
         ("p edge 50000000 1\ne 1 2\n", None, "limit of 5,000,000 isolated"),
@@ -183,19 +182,17 @@ def test_a_formats_own_name_settles_a_doubt(saved):
 @pytest.mark.parametrize(
     ("content", "format", "size", "note"),
     [
-        ("0,1\n#1,1\n1,0\n", "matrix", 2, "would fit the data: lines 2"),
-        ("01\n# 11\n10\n", "matrix", 2, "would fit the data: lines 2"),
-        ("n,a\n#f,1\ng,0\n", "matrix", 1, "would fit the data: lines 2"),
+        ("0,1\n#1,1\n1,0\n", "matrix", 2, "skipped as comments: lines 2"),
+        ("01\n# 11\n10\n", "matrix", 2, "skipped as comments: lines 2"),
         ("#1,1,0\n#2,0,1\n", "matrix", 2, "read as rows"),
         ("| a | b |\n|---|---|\n| 0 | 1 |\n| 1 | 1 |\n", "matrix", 2, "an underline"),
-        ("yes,no\n0,1\n1,1\n", "matrix", 2, "the columns' names"),
-        ("#tag a\nb a\n", "sets", 1, "would fit the data: lines 1"),
+        ("yes,no\n0,1\n1,1\n", "matrix", 2, "read as the header"),
         ("a b\n\nb\n", "sets", 2, "the empty set is {}"),
         ("My sets\n1 2\n2 3\n", "sets", 2, "line 1: skipped"),
         ("My sets\ns1: a\ns2: b\n", "sets", 2, "as a title"),
-        ("My sets\na b\nb c\n", "sets", 3, "start a title or header with #"),
+        ("My sets\na b\nb c\n", "sets", 3, "could be a header"),
         ("3\n1 2\n2\n1\n", "sets", 4, "could be a line of counts"),
-        ("# 1 2\n2 3\n", "graph", 2, "would fit the data: lines 1"),
+        ("# 1 2\n2 3\n", "graph", 2, "skipped as comments: lines 1"),
         ("1,2.0\n2,3.0\n", "graph", 3, "2.0 and 2"),
         ("café tea\ncafe\u0301 jam\n", "graph", 3, "read as one name"),
         ("a b\n---\n+ +\n+ -\n", "matrix", 2, "an underline"),
@@ -203,7 +200,6 @@ def test_a_formats_own_name_settles_a_doubt(saved):
         ("My class\n[true false; false true]", "matrix", 2, "'My class' as a title"),
         ("Roads of the north\n1 2\n2 3\n", "graph", 3, "as a title"),
         ("user,item\n1,2\n2,3\n", "graph", 3, "as a header"),
-        ("hero,comic\na,b\nb,c\n", "graph", 5, "start a title or header with #"),
         ("# Directed graph\n1 2\n", "graph", 2, "made undirected"),
     ],
 )
@@ -353,7 +349,7 @@ def test_every_frame_through_one_adapter(make):
 
 def test_packed_strings():
     assert members(["01", "11"]) == members(["-+", "++"]) == [{"1"}, {"0", "1"}]
-    with pytest.raises(vcdim.InputError, match="row 2, column 2: stray character '2'"):
+    with pytest.raises(vcdim.InputError, match="row 2, column '1': '2' is not a label"):
         members(["01", "12"])
 
 
@@ -396,8 +392,8 @@ def test_arff_names_and_types_its_columns(saved):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (ARFF + "1,3,?\n", "line 10: broken ARFF"),
-        ("1 1:0.5\n1 1:0.5\n-1 2:1 1:3\n1 2:1.5\n", "line 3: '-1 2:1 1:3'"),
+        (ARFF + "1,3,?\n", "line 10, column 'code': '3' is not among the declared"),
+        ("1 1:0.5\n1 1:0.5\n-1 2:1 2:3\n1 2:1.5\n", "line 3: '-1 2:1 2:3'"),
         ("Title\n1 1:0.5 2:3\n-1 2:1\n1 1:2\n", "line 1: 'Title' is not a label"),
         ("1 1:0,5\n-1 2:1,5\n", "decimal points"),
         ("1 1:1.5 2000000000:1\n1 1:1\n", "past the limit"),
@@ -468,17 +464,12 @@ def test_a_last_row_is_a_total_only_if_it_adds_up(saved, last, rows):
 
 
 def test_limits_are_checked_before_the_rows_are_read(saved, monkeypatch):
-    for module, limit in (tables, "MOST_CELLS"), (table, "MOST_CELLS"):
+    for module, limit in (building, "MOST_CELLS"), (table, "MOST_CELLS"):
         monkeypatch.setattr(module, limit, 999_000)
-    for module in matrices, incidence:
-        monkeypatch.setattr(module, "MOST_LINES", 499_000)
     path = saved("0,1\n" * 500_000 + "not read\n")
     tracemalloc.start()
-    for read, what in (
-        (read_table, "1,000,002 cells"),
-        (lambda p: members(p, "matrix"), "500,001 rows"),
-    ):
-        with pytest.raises(vcdim.InputError, match=what):
+    for read in read_table, lambda path: members(path, "matrix"):
+        with pytest.raises(vcdim.InputError, match="1,000,002 cells"):
             read(path)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

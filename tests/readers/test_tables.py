@@ -58,7 +58,7 @@ def test_separators_decimal_marks_and_titles_change_nothing(read, separator, dec
     assert headless == dict(zip("012", CONTENT.values(), strict=True))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_ends_change_nothing(read, encoding, end):
     data = end.join(lines()).encode(encoding)
@@ -76,7 +76,7 @@ HEADER, *BODY = lines()
         ([HEADER, "(cm),(g),", *BODY], "as a row of units"),
         ([HEADER, "-,-,", *BODY], "as a row of units"),
         ([HEADER, *BODY[:2], "", ",,", *BODY[2:]], "blank lines 4, 5"),
-        ([HEADER, *BODY[:2], "# checked", *BODY[2:]], "as a comment"),
+        ([HEADER, *BODY[:2], "# checked", *BODY[2:]], "as comments: lines 4"),
         ([HEADER, *BODY[:2], HEADER, *BODY[2:]], "a repeat of the header"),
         ([HEADER, *BODY, "", "Source: the till"], "as a footnote"),
         ([HEADER, *BODY, "Total,1201,"], "a row of totals"),
@@ -96,7 +96,7 @@ def test_what_surrounds_the_rows_is_skipped_and_noted(read, text, note):
 
 def test_rows_that_look_like_something_else_are_kept(read):
     table = read(["tag,x,y", "#1,1,2", "Total,3,4", "b,,", '"two\nlines",5,6', "#2,7,"])
-    assert content(table)["tag"] == ["#1", "Total", "b", "two\nlines", "#2"]
+    assert table.find("tag").cells() == ["#1", "Total", "b", "two\nlines", "#2"]
     assert list(table.lines) == [2, 3, 4, 5, 7]
 
 
@@ -178,7 +178,7 @@ def test_workbooks(tmp_path):
     book.save(path := tmp_path / "drinks.xlsx")
     table = read_table(path)
     assert content(table) == CONTENT
-    assert "--sheet can choose 'Other'" in table.notes[0]
+    assert "sheet= can choose 'Other'" in table.notes[0]
     assert content(read_table(path, sheet="other")) == {"x": [1.234, 987], "y": [0.5, None]}
     with pytest.raises(InputError, match="unknown sheet"):
         read_table(path, sheet="third")

@@ -192,6 +192,7 @@ def finite_class(
     encoding: of a file that is neither Unicode nor Windows-1252.
     skip_rows: how many lines to pass over at the top.
     separator: the character between cells.
+    quotes, comments: whether " can enclose a cell, and whether # or % starts a comment.
     header, row_names: whether the first row, and the first column, hold names.
     columns: those to use, by name or place; for an edge list, the two ends.
     decimal: "point" or "comma".

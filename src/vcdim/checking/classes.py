@@ -1,5 +1,7 @@
 """Gets the class of a result back: by its name if it is built in, and otherwise from the result."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
@@ -11,6 +13,7 @@ from vcdim.families import registry
 from vcdim.families.base import FiniteClass, HypothesisClass
 from vcdim.families.explicit import ExplicitClass
 from vcdim.lazy import lazy_imports
+from vcdim.readers.incidence import Numbered
 
 with lazy_imports():
     from vcdim.bounds.balls import Ball, ball
@@ -71,7 +74,17 @@ def require_own_name(saved: Saved) -> None:
 def given_table(saved: Saved, given: Given) -> ExplicitClass:
     """The table that was passed to `verify`, read as it was for the result."""
     table = registry.by_content(given.source, given.points, given.options(saved))
-    return table.transposed() if saved.part("source").has("transposed") else table
+    if saved.part("source").has("transposed"):
+        return table.transposed()
+    incidence = table.table()
+    return ExplicitClass(replace(incidence, columns=as_saved(saved, incidence.columns)))
+
+
+def as_saved(saved: Saved, names: Sequence[str]) -> Sequence[str]:
+    """A stored result names points by their places if it took a `#` header for a comment."""
+    witness = saved.keys.get("witness")
+    by_place = isinstance(witness, list) and witness and {*map(str, witness)}.isdisjoint(names)
+    return Numbered(len(names)) if by_place else names
 
 
 def recorded_function(saved: Saved) -> "GrowthClass":

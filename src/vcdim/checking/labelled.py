@@ -10,7 +10,9 @@ from vcdim.checking.saved import Refuted, Saved
 from vcdim.checking.shattered_set import LOWER_ONLY, check_shattered_set
 from vcdim.checking.witness import read_witness
 from vcdim.errors import quoted
-from vcdim.readers.label_tables import Label, LabelTable, read_labels
+from vcdim.readers.classes import read_labels
+from vcdim.readers.labels import Label, LabelTable, as_fraction
+from vcdim.readers.numerals import truth
 
 Side = Callable[[Label], bool | None]
 """None for a label that is on neither side."""
@@ -22,7 +24,7 @@ def as_label(text: object) -> Label:
     try:
         number = Decimal(text)
     except InvalidOperation:
-        return text
+        return as_fraction(text)
     return number if number.is_finite() and str(number) == text else text
 
 
@@ -66,10 +68,23 @@ def _compare_with_file(
     saved: Saved, given: Given, witness: list[str], rows: Sequence[tuple[str, tuple[Label, ...]]]
 ) -> None:
     table = read_labels(given.source, given.points, given.options(saved))
-    if not isinstance(table, LabelTable) or not set(witness) <= set(table.points):
+    points = list(classes.as_saved(saved, table.points)) if isinstance(table, LabelTable) else []
+    if not isinstance(table, LabelTable) or not set(witness) <= set(points):
         raise Refuted(f"{table.name} is no table of labels with the points of the witness")
-    columns = [table.columns[table.points.index(name)] for name in witness]
+    columns = [table.columns[points.index(name)] for name in witness]
     actual = {(name, tuple(own[at] for own in columns)) for at, name in enumerate(table.members)}
-    for row in rows:
+    words = {label for column in columns for label in column}
+    read = [(name, tuple(_as_read(one, words) for one in labels)) for name, labels in rows]
+    for row in read:
         if row not in actual:
             raise Refuted(f"{table.name} has no row {quoted(row[0])} with the embedded labels")
+    if len({labels for _, labels in read}) < len({labels for _, labels in rows}):
+        raise Refuted(f"two of the embedded labels are one label in {table.name}")
+
+
+def _as_read(label: Label, in_table: set[Label]) -> Label:
+    """A result may spell a label as its file does, with Yes for what is read as 1 or as yes."""
+    spelled = {"1": "true", "0": "false"}.get(str(label), str(label))
+    if label in in_table or (meaning := truth(spelled)) is None:
+        return label
+    return spelled.lower() if spelled.lower() in in_table else Decimal(meaning)

@@ -28,6 +28,10 @@ reading_options = _together(
     click.option("--encoding", metavar="NAME", help="If it is not Unicode or Windows-1252."),
     click.option("--skip-rows", metavar="N", help="Pass over the first N lines."),
     click.option("--separator", metavar="C", help="Between cells: a character, tab or space."),
+    click.option("--quotes/--no-quotes", default=None, help='Whether a " can enclose a cell.'),
+    click.option(
+        "--comments/--no-comments", default=None, help="Whether # and % start comment lines."
+    ),
     click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
     click.option(
         "--row-names/--no-row-names", default=None, help="Whether the first column holds names."

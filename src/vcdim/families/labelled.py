@@ -8,7 +8,7 @@ from vcdim.errors import InputError, OutOfReach
 from vcdim.families.base import HypothesisClass
 from vcdim.families.explicit import ExplicitClass
 from vcdim.lazy import lazy_imports
-from vcdim.readers.label_tables import Label, LabelTable
+from vcdim.readers.labels import Label, LabelTable
 
 with lazy_imports():
     from vcdim.readers.arrays import from_dense

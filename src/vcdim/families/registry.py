@@ -19,8 +19,8 @@ with lazy_imports():
     from vcdim.families.custom import from_function
     from vcdim.families.explicit import ExplicitClass
     from vcdim.families.labelled import LabelledClass
-    from vcdim.readers.classes import read_class
-    from vcdim.readers.label_tables import LabelTable, read_labels
+    from vcdim.readers.classes import read_class, read_labels
+    from vcdim.readers.labels import LabelTable
 
 
 C = TypeVar("C", bound=HypothesisClass)

@@ -1,25 +1,37 @@
-"""NumPy arrays, SciPy sparse matrices and DataFrames, as labels or as a graph's weights."""
+"""Arrays, sparse matrices and DataFrames of numbers, which need not become a table's text."""
 
-import math
 from array import array
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vcdim.errors import InputError, NotALabel, quoted
-from vcdim.readers.incidence import Incidence, Numbered, check_distinct, check_size
+from vcdim.readers.edges import ends_of
+from vcdim.readers.frames import Frame, as_frame, from_object
+from vcdim.readers.incidence import Incidence, Numbered, check_distinct, check_size, from_ends
+from vcdim.readers.matrices import as_matrix
+from vcdim.readers.options import OF_CLASSES, ReadOptions
+from vcdim.readers.table import NAME_HEADINGS, Table
 
-if TYPE_CHECKING:
-    from vcdim.readers.frames import Frame
 
-
-def from_dense(name: str, source: Any, weights: bool = False) -> Incidence:
+def from_array(source: Any, options: ReadOptions, name: str = "the matrix") -> Incidence | Table:
     if np.ma.is_masked(source):
         raise InputError(f"{name} has masked entries; every classifier must label every point")
-    values = np.asarray(source)
-    check_shape(name, values.shape)
+    if frame := as_frame(source):
+        return _from_frame(source, frame, options)
+    check_shape(name, source.shape)
+    weights = options.kind == "graph"
+    if options.stated().keys() <= {*OF_CLASSES}:
+        if hasattr(source, "tocoo"):
+            return _from_sparse(name, source, weights)
+        if (values := np.asarray(source)).dtype.kind in "biuf":
+            return from_dense(name, values, weights)
+    return from_object(source if hasattr(source, "tocoo") else np.asarray(source), options, name)
+
+
+def from_dense(name: str, values: NDArray[Any], weights: bool = False) -> Incidence:
     rows, columns = values.shape
     signs = weights and values.dtype.kind in "if" and values.size and (abs(values) == 1).all()
     ones = _ones(name, values, lambda index: divmod(index, columns), False, weights and not signs)
@@ -30,44 +42,45 @@ def from_dense(name: str, source: Any, weights: bool = False) -> Incidence:
     return table
 
 
-def from_sparse(name: str, source: Any, weights: bool = False) -> Incidence:
+def _from_sparse(name: str, source: Any, weights: bool) -> Incidence:
     """Never makes the matrix dense."""
-    check_shape(name, source.shape)
     rows, columns = map(int, source.shape)
     check_size(name, rows, columns, source.nnz)
     entries = source.tocoo(copy=True)
     entries.sum_duplicates()
-    ones = _ones(
-        name,
-        entries.data,
-        lambda index: (entries.row[index], entries.col[index]),
-        entries.nnz < rows * columns,
-        weights,
-    )
-    return _table(name, rows, columns, entries.row[ones], entries.col[ones])
+    row, column, has_zeros = entries.row, entries.col, entries.nnz < rows * columns
+    ones = _ones(name, entries.data, lambda at: (row[at], column[at]), has_zeros, weights)
+    return _table(name, rows, columns, row[ones], column[ones])
 
 
-def from_frame(name: str, source: Any, frame: "Frame", weights: bool) -> Incidence:
-    """The rows are named by the index, or by a first column of text."""
-    names, columns, labels = frame
-    index = None if labels is None else list(map(str, labels))
+def _from_frame(source: Any, frame: Frame, options: ReadOptions) -> Incidence | Table:
+    """Its index names the rows, unless a column does."""
+    name, (names, columns, index) = "the DataFrame", frame
     check_size(name, len(columns[0]) if columns else 0, len(columns))
-    sparse = getattr(source, "sparse", None) if index and columns else None
-    notes = []
-    if sparse is not None and all(dtype.fill_value == 0 for dtype in source.dtypes):
-        table = from_sparse(name, sparse.to_coo(), weights)
-    else:
-        values = [column.to_numpy() for column in columns]
-        if len(values) > 1 and len(values[0]) and all(isinstance(one, str) for one in values[0]):
-            names, index = names[1:], list(values.pop(0))
-            notes.append(f"{name}: the first column was read as the rows' names")
-        if not all(one.dtype.kind in "biuf" for one in values):
-            values = [one.astype(object) for one in values]
-        cells = np.column_stack(values) if values else np.empty((len(index or ()), 0))
-        table = from_dense(name, cells, weights)
-    check_distinct(name, names)
-    table.rows, table.columns, table.notes = index or table.rows, names, table.notes + notes
+    if options.labelled:
+        return from_object(source, options)
+    if options.kind == "graph" and options.columns is not None:
+        return from_ends(name, ends_of(from_object(source, options, name), options))
+    plain = options.stated().keys() <= {*OF_CLASSES} and NAME_HEADINGS.isdisjoint(
+        map(str.lower, names)
+    )
+    table = _from_numbers(name, source, frame, options.kind == "graph") if plain else None
+    table = table or as_matrix(from_object(source, options, name), options)
+    if len(table.columns) == len(names):
+        check_distinct(name, names)
+        table.rows, table.columns = table.rows if index is None else list(map(str, index)), names
     return table
+
+
+def _from_numbers(name: str, source: Any, frame: Frame, weights: bool) -> Incidence | None:
+    sparse = (
+        getattr(source, "sparse", None) if frame.row_labels is not None and frame.names else None
+    )
+    if sparse is not None and all(dtype.fill_value == 0 for dtype in source.dtypes):
+        return _from_sparse(name, sparse.to_coo(), weights)
+    values = [column.to_numpy() for column in frame.columns]
+    are_numbers = values and all(one.dtype.kind in "biuf" for one in values)
+    return from_dense(name, np.column_stack(values), weights) if are_numbers else None
 
 
 def check_shape(name: str, shape: tuple[int, ...]) -> None:
@@ -87,35 +100,24 @@ def _ones(
 ) -> NDArray[np.bool_]:
     """Where the labels are 1. `place` turns a flat index into a row and a column."""
 
-    def refuse(faulty: NDArray[np.bool_], message: str) -> InputError:
-        index = int(faulty.argmax())
-        row, column = place(index)
+    def fault(faulty: NDArray[np.bool_], message: str) -> str:
+        row, column = place(index := int(faulty.argmax()))
         value = quoted(values.item(index))
-        return InputError(
-            f"{name}, row {row}, column {column} (counting from 0): {value} {message}"
-        )
+        return f"{name}, row {row}, column {column} (counting from 0): {value} {message}"
 
     if values.dtype.kind == "b":
         return values
-    numbers = values
-    if values.dtype.kind not in "iuf":
-        numbers = np.array([_as_number(value) for value in values.flat]).reshape(values.shape)
     if weights:
-        if (gaps := np.isnan(numbers)).any():
-            raise refuse(gaps, "is not a weight: expected a number, and 0 for no edge")
-        return np.asarray(numbers != 0)
-    ones, zeros, minus_ones = numbers == 1, numbers == 0, numbers == -1
+        if (gaps := np.isnan(values)).any():
+            raise InputError(fault(gaps, "is not a weight: expected a number, and 0 for no edge"))
+        return np.asarray(values != 0)
+    ones, zeros, minus_ones = values == 1, values == 0, values == -1
     if not (valid := ones | zeros | minus_ones).all():
-        raise NotALabel(*refuse(~valid, "is not a label: expected 0/1, ±1 or true/false").args)
+        raise NotALabel(fault(~valid, "is not a label: expected 0/1, ±1 or true/false"))
     if minus_ones.any() and (has_zeros or zeros.any()):
-        raise refuse(minus_ones, "stands in a table that also has 0; use 0 and 1, or -1 and 1")
+        message = "stands in a table that also has 0; use 0 and 1, or -1 and 1"
+        raise InputError(fault(minus_ones, message))
     return np.asarray(ones)
-
-
-def _as_number(value: object) -> float:
-    if isinstance(value, int | float | np.bool_ | np.integer | np.floating):
-        return float(value) if value in (-1, 0, 1) or value != value else 2
-    return math.nan
 
 
 def _table(name: str, rows: int, columns: int, *indices: NDArray[Any]) -> Incidence:

@@ -1,60 +1,62 @@
 """A finite class from a file or a Python object."""
 
 import os
+from dataclasses import replace
 
 from vcdim.errors import InputError
 from vcdim.readers import formats
 from vcdim.readers.graphs import to_neighborhoods
 from vcdim.readers.incidence import Incidence
+from vcdim.readers.labels import LabelTable, as_labels
+from vcdim.readers.matrices import as_matrix
+from vcdim.readers.objects import read_object
 from vcdim.readers.options import NO_OPTIONS, ReadOptions
-from vcdim.readers.text import File, counted, read_text
+from vcdim.readers.table import Table
+from vcdim.readers.text import File, read_text, sizes
 
 
 def read_class(
     source: object, points: object = None, options: ReadOptions = NO_OPTIONS
 ) -> Incidence:
-    """The table of a finite class, from a path or a Python object."""
-    if isinstance(source, str | os.PathLike):
-        if points is not None:
-            raise InputError("a list of points goes with a list of classifiers, not with a file")
-        return read_file(read_text(source), options)
-    if options.file_format or options.graph:
-        raise InputError("a Python object has no file format, and holds one graph at most")
-    from vcdim.readers.objects import read_object
-
-    table = read_object(source, points, options.kind)
-    return _as_class(table, options.kind, options.neighborhoods, bool(options.directed))
+    """A class with two labels."""
+    return _as_class(*_read(source, points, options))
 
 
-def read_file(file: File, options: ReadOptions) -> Incidence:
-    kind, named, graph = options.kind, options.file_format, options.graph
-    name, directed = formats.choose(file, kind, named), bool(options.directed)
-    chosen = formats.load(name)
-    if graph is not None and not chosen.several:
-        raise InputError(f"{file.name} cannot hold several graphs, so there is none to choose")
-    table = chosen.read(file, formats.Reading(kind, directed, graph, named is not None))
-    if not isinstance(table, Incidence):
-        from vcdim.readers.matrices import from_table
-
-        table = from_table(file, table)
-    table.notes = file.notes
-    table.source = {**options.saved(), "file_format": name}
-    table = _as_class(table, kind or chosen.gives[0], options.neighborhoods, directed)
-    table.read = f"{chosen.title} {table.read}".strip()
-    return table
+def read_labels(source: object, points: object, options: ReadOptions) -> LabelTable | Incidence:
+    """A class with any labels. Sets and graphs have two."""
+    of_graph = options.directed or options.neighborhoods or options.graph or options.kind == "graph"
+    labelled = replace(options, labelled=None if of_graph else True)
+    found, name, used = _read(source, points, labelled)
+    if isinstance(found, Table) and used.labelled and found.lines and found.columns:
+        return as_labels(found, labelled)
+    return _as_class(found, name, replace(used, labelled=None))
 
 
-def _as_class(
-    table: Incidence, kind: str | None, neighborhoods: str | None, directed: bool
-) -> Incidence:
-    if "graph" in (kind, table.kind):
-        to_neighborhoods(table, neighborhoods or "closed", directed)
-    elif neighborhoods is not None or directed:
+def _read(
+    source: object, points: object, options: ReadOptions
+) -> tuple[Incidence | Table, str | None, ReadOptions]:
+    if not isinstance(source, str | os.PathLike | File):
+        return read_object(source, points, options), None, options
+    if points is not None:
+        raise InputError("a list of points goes with a list of classifiers, not with a file")
+    name, found = formats.read(source if isinstance(source, File) else read_text(source, options))
+    return found, name, options
+
+
+def _as_class(found: Incidence | Table, name: str | None, options: ReadOptions) -> Incidence:
+    table = as_matrix(found, options) if isinstance(found, Table) else found
+    if name:
+        table.source = {**options.saved(), "file_format": name}
+    elif stated := replace(options, kind=None).saved():
+        table.source = stated
+    if "graph" in (options.kind or (name and formats.load(name).gives[0]), table.kind):
+        to_neighborhoods(table, options.neighborhoods or "closed", bool(options.directed))
+    elif options.neighborhoods or options.directed:
         raise InputError(
             f"{table.name} is read as {table.kind}; only a graph has neighborhoods and directions"
         )
     else:
-        sizes = counted(len(table.rows), "classifier"), counted(len(table.columns), "point")
-        table.read = ", ".join([table.kind, *sizes])
+        table.read = sizes(table.kind, classifier=len(table.rows), point=len(table.columns))
     table.source = {"format": table.kind, **table.source}
+    table.read = f"{formats.load(name).title if name else ''} {table.read}".strip()
     return table

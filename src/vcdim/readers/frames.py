@@ -1,11 +1,8 @@
 """The one adapter for DataFrames, and tables from arrays and lists of rows."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from itertools import islice
-from math import lcm
-from numbers import Integral, Rational, Real
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,8 +10,8 @@ from numpy.typing import NDArray
 
 from vcdim.errors import InputError
 from vcdim.readers import numerals
+from vcdim.readers.options import NO_OPTIONS, OF_CLASSES, OF_TABLES, ReadOptions
 from vcdim.readers.table import Column, Table, check_cells
-from vcdim.readers.text import File
 
 NAME = "the table"
 
@@ -85,76 +82,48 @@ def as_frame(source: Any) -> Frame | None:
     return Frame(names or frame.columns, list(frame.iter_columns()), index)
 
 
-def aligned_rows(name: str, source: Iterable[Any]) -> tuple[list[list[Any]], list[str] | None]:
-    """Rows as lists. Those with labels, as a dict or a Series has, are matched by label."""
-    rows = list(source)
-    if not rows or not all(hasattr(row, "keys") for row in rows):
-        is_row = [isinstance(row, Iterable) and not isinstance(row, str) for row in rows]
-        return [list(row) if one else [row] for row, one in zip(rows, is_row, strict=True)], None
-    keys = list(rows[0].keys())
-    for place, row in enumerate(rows):
-        if set(row.keys()) != set(keys) or len(row) > len(set(keys)):
-            raise InputError(f"{name}: row {place} has other labels than row 0, or one twice")
-    return [[row[key] for key in keys] for row in rows], list(map(str, keys))
-
-
-def as_text(value: object) -> str:
-    """A value as a cell. A float stands for its shortest decimal, so 0.1 is one tenth."""
-    if value is None:
-        return ""
-    if isinstance(value, Real) and not isinstance(value, Rational):
-        return numerals.from_float(value)
-    return str(value).replace("\0", "")
-
-
-def from_object(source: Any, name: str = NAME) -> Table:
-    """Rows are counted from 0. A column with fractions is scaled to whole numbers, with a note."""
+def from_object(source: Any, options: ReadOptions = NO_OPTIONS, name: str = NAME) -> Table:
+    """Rows are counted from 0."""
     if len(shape := getattr(source, "shape", (0,))) not in (1, 2):
         raise InputError(f"{name} has shape {shape}; expected rows and columns")
     check_cells(name, shape[0] * shape[-1] if len(shape) == 2 else 0)
+    options.refuse_all_but(OF_CLASSES + OF_TABLES, "a Python object")
     if frame := as_frame(source):
         pairs = [one for place in range(len(frame.names)) for one in _split(frame, place)]
-    elif isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
-        rows, names = aligned_rows(name, source.toarray() if hasattr(source, "toarray") else source)
-        for place, row in enumerate(rows):
-            if len(row) != len(rows[0]):
-                raise InputError(
-                    f"{name}, row {place}: {len(row)} cells, but row 0 has {len(rows[0])}"
-                )
-        columns = enumerate(zip(*rows, strict=True))
-        pairs = [(Column(names[at] if names else str(at)), values) for at, values in columns]
+        size = len(frame.columns[0]) if pairs else 0
     else:
+        rows, names = _aligned_rows(name, source, bool(options.header))
+        columns, size = enumerate(zip(*rows, strict=True)), len(rows)
+        pairs = [(Column(str(names[at] if names else at)), values) for at, values in columns]
+    for column, values in pairs:
+        column.has_fractions = Fraction in map(type, values)
+        column.extend(map(_as_cell, values))
+    table = Table(name, [column for column, _ in pairs], range(size), line_word="row")
+    table.usual_decimal, table.has_row_names = options.decimal or ".", options.row_names
+    return table
+
+
+def _aligned_rows(name: str, source: Any, header: bool) -> tuple[list[list[Any]], list[Any]]:
+    """Rows as lists, and any names. Rows with labels, as a dict has, are matched by label."""
+    if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
         raise InputError(
             f"expected a file, an array or a list of rows, not {type(source).__name__}"
         )
-    if not pairs or not len(pairs[0][1]):
-        raise InputError(f"{name} is empty")
-    table = Table(name, [column for column, _ in pairs], range(len(pairs[0][1])), line_word="row")
-    for column, values in pairs:
-        kinds = set(map(type, values))
-        if any(issubclass(kind, Rational) and not issubclass(kind, Integral) for kind in kinds):
-            values = _without_fractions(table, column, values, table.notes)
-        column.extend(map(_as_cell, values))
-    return table
+    rows = list(source.toarray() if hasattr(source, "toarray") else source)
+    keys = list(rows[0].keys()) if rows and all(hasattr(row, "keys") for row in rows) else []
+    for place, row in enumerate(rows):
+        if keys and (set(row.keys()) != set(keys) or len(row) > len(set(keys))):
+            raise InputError(f"{name}: row {place} has other labels than row 0, or one twice")
+        rows[place] = cells = list(map(row.__getitem__, keys)) if keys else _as_row(row)
+        if len(cells) != len(rows[0]):
+            raise InputError(
+                f"{name}, row {place}: {len(cells)} cells, but row 0 has {len(rows[0])}"
+            )
+    return (rows[1:], next(iter(rows), [])) if header > bool(keys) else (rows, keys)
 
 
-def from_text_rows(
-    file: File, names: list[str], rows: Iterable[tuple[int, list[str]]], fractions: bool = True
-) -> Table:
-    """A table whose format leaves no doubt about its header or its decimal mark."""
-    lines: list[int] = []
-    table = Table(file.name, list(map(Column, names)), lines, line_word=file.line_word, decimal=".")
-    rows = iter(rows)
-    while block := list(islice(rows, 1000)):
-        lines += (line for line, _ in block)
-        table.extend([[cell.replace("\0", "") for cell in cells] for _, cells in block])
-    if not (lines and names):
-        raise InputError(f"{file.name} has no rows")
-    for column in table.columns:
-        if fractions and any("/" in block for block in column.blocks):
-            values, column.blocks = column.cells(), []
-            column.extend(map(_as_cell, _without_fractions(table, column, values, file.notes)))
-    return table
+def _as_row(row: Any) -> list[Any]:
+    return list(row) if isinstance(row, Iterable) and not isinstance(row, str) else [row]
 
 
 def _split(frame: Frame, place: int) -> list[tuple[Column, Any]]:
@@ -172,23 +141,8 @@ def _split(frame: Frame, place: int) -> list[tuple[Column, Any]]:
 
 
 def _as_cell(value: Any) -> str:
-    is_truth = type(value).__name__ == "bool"  # Python's or NumPy's
-    if isinstance(value, int) and value.bit_length() > 13_000:
-        raise InputError(f"{NAME} holds a number of {value.bit_length():,} bits, which is too long")
-    return str(int(value)) if is_truth else as_text(value)
-
-
-def _without_fractions(
-    table: Table, column: Column, values: Sequence[Any], notes: list[str]
-) -> Sequence[Any]:
-    from fractions import Fraction
-
-    if any(re.search(r"[eE][-+]?\d{4}", str(value)) for value in values):
-        return values  # too large to work out, and so refused when the column is used
-    try:
-        fractions = [Fraction(str(value)) for value in values]
-    except (ValueError, ZeroDivisionError):
-        return values  # the cell that is no number is reported when the column is used
-    scale = lcm(*(fraction.denominator for fraction in fractions))
-    notes.append(f"{table.name}: column {column.name} was scaled to clear its fractions")
-    return [int(fraction * scale) for fraction in fractions]
+    if not isinstance(value, int | np.bool_):
+        return numerals.as_text(value)
+    if (bits := int(value).bit_length()) > 13_000:
+        raise InputError(f"{NAME} holds a number of {bits:,} bits, which is too long")
+    return str(int(value))

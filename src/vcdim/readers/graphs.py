@@ -4,11 +4,12 @@ from array import array
 from itertools import compress, repeat
 from operator import add, eq, mul, ne
 
-from vcdim.errors import InputError, quoted
+from vcdim.errors import InputError, option, quoted
 from vcdim.readers.incidence import Incidence, Numbered, check_size
 from vcdim.readers.text import counted
 
 MOST_ISOLATED = 5_000_000
+_UNDIRECTED = "neighborhoods, of the graph read as undirected and"
 _MOST_SIFTED = 5_000  # edges; looking for repeats in a longer list takes as long as reading it
 
 
@@ -22,33 +23,27 @@ def check_graph(name: str, vertices: int, edges: int) -> None:
         )
 
 
+def check_square(graph: Incidence) -> Incidence:
+    if len(graph.rows) != len(graph.columns):
+        shape = f"{len(graph.rows)} rows and {len(graph.columns)} columns"
+        raise InputError(f"{graph.name} has {shape}; a graph's matrix is square")
+    return graph
+
+
 def to_neighborhoods(graph: Incidence, kind: str, directed: bool) -> None:
     """Leaves the closed or open neighborhoods in the table; out-neighborhoods if `directed`."""
-    size = len(graph.rows)
-    if size != len(graph.columns):
-        raise InputError(
-            f"{graph.name} has {size} rows and {len(graph.columns)} columns; "
-            "a graph's matrix is square"
-        )
+    size = len(check_square(graph).rows)
     check_graph(graph.name, size, len(graph.one_rows))
     if graph.kind == "matrix":
         _align(graph)
-    tails, heads = graph.one_rows, graph.one_columns
-    if directed and graph.directed is False:
-        graph.notes.append(f"{graph.name} is undirected, so each edge leads both ways")
     one_way = directed and graph.directed is not False
-    if graph.source.get("file_format") == "edge-list" and len(tails) > _MOST_SIFTED:
-        edges = f"{len(tails):,} edges as listed"
-    else:
-        loops = len(set(compress(tails, map(eq, tails, heads))))
-        distinct = (_count_arcs if one_way else _count_edges)(size, tails, heads)
-        edges = counted(distinct - loops, "edge")
-        if not directed and graph.kind == "matrix":
-            graph.directed = _count_arcs(size, tails, heads) + loops < 2 * distinct
+    edges = _count(graph, one_way)
+    if directed and not one_way:
+        graph.notes.append(f"{graph.name} is undirected, so each edge leads both ways")
     if not directed and graph.directed:
-        graph.notes.append(
-            f"{graph.name} is directed, and was made undirected; --directed keeps the directions"
-        )
+        keep = f"{option('directed', True)} keeps the directions"
+        graph.notes.append(f"{graph.name} is directed, and was made undirected; {keep}")
+    tails, heads = graph.one_rows, graph.one_columns
     if kind == "open":
         proper = list(map(ne, tails, heads))
         tails, heads = array("I", compress(tails, proper)), array("I", compress(heads, proper))
@@ -57,14 +52,22 @@ def to_neighborhoods(graph: Incidence, kind: str, directed: bool) -> None:
     selves = array("I", range(size if kind == "closed" else 0))
     graph.one_rows, graph.one_columns = tails + selves, heads + selves
     graph.rows, graph.kind = graph.columns, "graph"
-    graph.assumptions = (
-        f"{kind} out-neighborhoods, of the graph read without loops"
-        if directed
-        else f"{kind} neighborhoods, of the graph read as undirected and without loops",
-    )
-    graph.source |= {"neighborhoods": kind, **({"directed": True} if directed else {})}
-    sizes = counted(size, "vertex", "vertices"), edges
-    graph.read = ", ".join(["directed graph" if one_way else "graph", *sizes])
+    how = "out-neighborhoods, of the graph read" if directed else _UNDIRECTED
+    graph.assumptions = (f"{kind} {how} without loops",)
+    graph.source["neighborhoods"] = kind
+    graph.read = f"{'directed ' * one_way}graph, {counted(size, 'vertex', 'vertices')}, {edges}"
+
+
+def _count(graph: Incidence, one_way: bool) -> str:
+    """The edges, for a result to show. It also finds whether a matrix is directed."""
+    size, tails, heads = len(graph.rows), graph.one_rows, graph.one_columns
+    if graph.source.get("file_format") == "edge-list" and len(tails) > _MOST_SIFTED:
+        return f"{len(tails):,} edges as listed"
+    loops = len(set(compress(tails, map(eq, tails, heads))))
+    distinct = (_count_arcs if one_way else _count_edges)(size, tails, heads)
+    if not one_way and graph.kind == "matrix":
+        graph.directed = _count_arcs(size, tails, heads) + loops < 2 * distinct
+    return counted(distinct - loops, "edge")
 
 
 def _count_arcs(size: int, tails: "array[int]", heads: "array[int]") -> int:

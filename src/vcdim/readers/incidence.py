@@ -8,20 +8,16 @@ from itertools import count
 from typing import Any
 
 from vcdim.errors import InputError, quoted
+from vcdim.readers.text import check_limit
 
 MOST_LINES = 50_000_000  # rows, and columns
 MOST_ONES = 200_000_000
 
 
 def check_size(name: str, rows: int, columns: int, ones: int = 0) -> None:
-    """Refuses a table past the limits. Call it before allocating."""
-    for size, most, what in (
-        (rows, MOST_LINES, "rows"),
-        (columns, MOST_LINES, "columns"),
-        (ones, MOST_ONES, "ones"),
-    ):
-        if size > most:
-            raise InputError(f"{name} has {size:,} {what}, past the limit of {most:,}")
+    check_limit(name, rows, MOST_LINES, "rows")
+    check_limit(name, columns, MOST_LINES, "columns")
+    check_limit(name, ones, MOST_ONES, "ones")
 
 
 def check_distinct(place: str, names: Sequence[str]) -> None:
@@ -29,19 +25,6 @@ def check_distinct(place: str, names: Sequence[str]) -> None:
     if len(set(names)) < len(names):
         repeated = next(name for name, uses in Counter(names).items() if uses > 1)
         raise InputError(f"{place}: two points are named {quoted(repeated)}")
-
-
-class Numbered(Sequence[str]):
-    """The names "0", "1", ... without storing them."""
-
-    def __init__(self, size: int, first: int = 0) -> None:
-        self._numbers = range(first, first + size)
-
-    def __len__(self) -> int:
-        return len(self._numbers)
-
-    def __getitem__(self, index: Any) -> Any:
-        return str(self._numbers[index])
 
 
 class Named(Sequence[str]):
@@ -55,6 +38,13 @@ class Named(Sequence[str]):
 
     def __getitem__(self, index: Any) -> Any:
         return self._name(self._numbers[index])
+
+
+class Numbered(Named):
+    """The names "0", "1", ... without storing them."""
+
+    def __init__(self, size: int, first: int = 0) -> None:
+        super().__init__(range(first, first + size), str)
 
 
 def numbering() -> dict[str, int]:
@@ -84,7 +74,7 @@ class Incidence:
 
     def add_row(self, row: int, columns: Iterable[int]) -> None:
         self.one_columns.extend(columns)
-        check_size(self.name, row + 1, 0, len(self.one_columns))
+        check_limit(self.name, len(self.one_columns), MOST_ONES, "ones")
         self.one_rows += array("I", [row]) * (len(self.one_columns) - len(self.one_rows))
 
 

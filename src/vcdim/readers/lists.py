@@ -2,63 +2,84 @@
 
 import re
 from array import array
+from collections.abc import Iterator
+from itertools import filterfalse
+from unicodedata import normalize
 
 from vcdim.errors import InputError, quoted
 from vcdim.readers.incidence import Incidence, numbering
-from vcdim.readers.text import File, listed
+from vcdim.readers.numerals import SPREADSHEET_ERROR
+from vcdim.readers.text import File, either, listed
 
 
 def check_names(table: Incidence, notes: list[str]) -> None:
-    """Makes one point of 2 and 2.0, as programs write a column with a gap, and of an accented
-    name in its two encodings."""
-    every = "".join(table.columns)
-    if every.isdecimal():
+    """Makes one point of names that are two spellings of one."""
+    every = "\n".join(table.columns)
+    if every.replace("\n", "").isdecimal():
         return
-    if "(" in every or "[" in every or "]" in every:
-        for name in table.columns:
-            if name.count("[") != name.count("]") or (name[:1] == "(" and ")" not in name):
-                raise InputError(f"{table.name}: a bracket is out of place in {quoted(name)}")
-    places = {name: place for place, name in enumerate(table.columns)}
-    wholes = (re.fullmatch(r"(-?\d+)[.,]0+", name) for name in places if name[-1:] == "0")
-    twins = {found[0]: found[1] for found in wholes if found}
-    if "+" in every:  # R writes 100000 as 1e+05, unless its column is of integers
-        powers = filter(re.compile(r"\d([.,]\d{1,18})?[eE]\+0?\d").fullmatch, places)
-        numbers = {name: float(name.replace(",", ".")) for name in powers}
-        twins |= {name: str(int(one)) for name, one in numbers.items() if one.is_integer()}
-    if not every.isascii():
-        from unicodedata import normalize
-
-        twins |= {name: one for name in places if (one := normalize("NFC", name)) != name}
-    if not (twins := {name: twin for name, twin in twins.items() if twin in places}):
-        return
-    notes.append(f"{table.name}: read as one name: {listed([*map(' and '.join, twins.items())])}")
-    kept = numbering()
-    joined = [kept[twins.get(name, name)] for name in places].__getitem__
-    table.columns, table.one_columns = list(kept), array("I", map(joined, table.one_columns))
-    if table.kind == "graph":
-        table.rows, table.one_rows = table.columns, array("I", map(joined, table.one_rows))
+    if lost := re.search(SPREADSHEET_ERROR, every):  # it takes +-+ for a formula, for one
+        raise InputError(f"{table.name}: a spreadsheet left {lost[0]}; store the cells as text")
+    for name in re.findall(r"(?m)^(?:\([^)\n]*|.*[\[\]].*)$", every) if {*"([]"} & {*every} else ():
+        if name.count("[") != name.count("]") or (name[0] == "(" and ")" not in name):
+            raise InputError(f"{table.name}: a bracket is out of place in {quoted(name)}")
+    names = set(table.columns)
+    if twins := {name: twin for name, twin in _respelled(every) if twin in names}:
+        notes.append(
+            f"{table.name}: read as one name: {listed([*map(' and '.join, twins.items())])}"
+        )
+        kept = numbering()
+        joined = [kept[twins.get(name, name)] for name in table.columns].__getitem__
+        table.columns, table.one_columns = list(kept), array("I", map(joined, table.one_columns))
+        if table.kind == "graph":
+            table.rows, table.one_rows = table.columns, array("I", map(joined, table.one_rows))
 
 
-def doubt_first_line(file: File, table: Incidence, first: set[int], later: int, sure: bool) -> None:
-    """The first line, with these points, may hold counts or a title. `later` lines follow it."""
+def _respelled(names: str) -> Iterator[tuple[str, str]]:
+    """Programs write 2.0 in a column with a gap, R writes 1e+05, and accents have two forms."""
+    yield from re.findall(r"(?m)^((-?\d+)[.,]0+)$", names)
+    for name in re.findall(r"(?m)^\d(?:[.,]\d{1,18})?[eE]\+0?\d$", names):
+        yield name, str(float(name.replace(",", "."))).removesuffix(".0")
+    pairs = zip(names.split("\n"), normalize("NFC", names).split("\n"), strict=True)
+    yield from ((name, usual) for name, usual in pairs if name != usual)
+
+
+def doubt_first_line(file: File, table: Incidence, first: set[int], later: int) -> None:
+    """The first line, with these points, may hold counts or names. `later` lines follow it."""
     names = [table.columns[point] for point in sorted(first)]
-    if later < 2 or not 0 < len(names) < 30:
-        return
     counts = len(names) < 4 and str(later) in names and all(map(str.isdecimal, names))
-    words = {name for name in names if not name.isdecimal()}
-    if not (counts or max(map(len, words), default=0) > 2):
+    words = set(filterfalse(str.isdecimal, names))
+    stated = (file.options.header, file.options.skip_rows) != (None, None)
+    if (
+        stated
+        or later < 2
+        or len(names) > 30
+        or not (counts or max(map(len, words), default=0) > 2)
+    ):
         return
     ones = table.one_columns + table.one_rows if table.kind == "graph" else table.one_columns
     alone = {table.columns[point] for point in first if ones.count(point) == 1}
-    what = f"{file.name}: the first {'edge' if table.kind == 'graph' else 'set'}"
-    what += f", {quoted(' '.join(names))},"
-    if words and alone >= words and len(ones) > len(table.columns):
-        file.notes.append(f"{what} shares no word with the rest; start a title or header with #")
-    elif counts and all(name.isdecimal() and len(name) < 20 for name in table.columns):
-        most = max((int(name) for name in table.columns if name not in alone), default=0)
-        doubt = f"{what} could be a line of counts, since {later:,} more follow; if so, delete it"
-        if later > most + 1 and later > 5 and max(map(int, names)) == later and not sure:
-            plain = "edge-list" if table.kind == "graph" else "set-list"
-            raise InputError(f"{doubt}, and if not, say --format {plain}")
-        if len(names) == 1 or most <= max(int(name) for name in names if name != str(later)):
+    what = f"{file.name}: the first line, {quoted(' '.join(names))},"
+    if counts:
+        _doubt_counts(file, table, f"{what} could be a line of counts", names, alone, later)
+    elif alone >= words and len(ones) > len(table.columns):
+        _doubt_names(file, table, f"{what} shares no word with the rest", alone)
+
+
+def _doubt_names(file: File, table: Incidence, doubt: str, alone: set[str]) -> None:
+    """A word on one line alone is ordinary among sets, and among leaves or numbered names."""
+    doubt += f", so it could be a header; {either('header')}"
+    if table.kind == "graph" and sum(not name[-1].isdecimal() for name in alone) == 2:
+        raise InputError(doubt)
+    file.notes.append(doubt)
+
+
+def _doubt_counts(
+    file: File, table: Incidence, doubt: str, names: list[str], alone: set[str], later: int
+) -> None:
+    if all(name.isdecimal() and len(name) < 20 for name in table.columns):
+        most = max(map(int, {*table.columns} - alone), default=0)
+        doubt += f", since {later:,} more follow; {either('header')}"
+        if max(map(int, names)) == later > max(most + 1, 5) and not file.options.file_format:
+            raise InputError(doubt)
+        if most <= max(map(int, {*names} - {str(later)}), default=most):
             file.notes.append(doubt)

@@ -1,12 +1,18 @@
-"""Numbers as they stand in the cells of a table."""
+"""The one vocabulary of a table's cells: numbers, gaps, and the words for true and false."""
 
 import re
 from decimal import MAX_EMAX, Context, Decimal
-from functools import cache
+from functools import cache, lru_cache
+from numbers import Rational, Real
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 # These could be a category's name, but among numbers they can only mark a gap.
 _MISSING_NUMBER = MISSING | {"none", "-", "--", "–", "—", ".", "n.a.", "missing", "\\n"}
+SPREADSHEET_ERROR = r"#(?:NAME\?|N/A|(?:VALUE|ERROR|REF|NUM|NULL|DIV/0)!)"
+
+MINUSES = str.maketrans("−–‐‑", "----")  # word processors turn a hyphen into a dash
+SPELLINGS = {"true": 1, "false": 0}, {"t": 1, "f": 0}, {"yes": 1, "no": 0}, {"+": 1, "-": -1}
+TRUTHS = {word: label for spelling in SPELLINGS for word, label in spelling.items()}
 
 _SPACES = " \xa0\u202f\u2009"
 _UNIT = "[$€£¥₹]"
@@ -45,6 +51,19 @@ def is_fraction(cell: str) -> bool:
 def rounded(fraction: str) -> str:
     numerator, denominator = map(Decimal, fraction.split("/"))
     return str(Context(prec=20, Emax=MAX_EMAX, Emin=-MAX_EMAX).divide(numerator, denominator))
+
+
+def folded(cell: str) -> str:
+    return cell.lower().translate(MINUSES)
+
+
+def truth(cell: str) -> int | None:
+    return TRUTHS.get(folded(cell))
+
+
+@lru_cache(1024)
+def is_number(cell: str) -> bool:
+    return is_numeral(cell) or is_fraction(cell)
 
 
 def is_gap(cell: str) -> bool:
@@ -86,11 +105,13 @@ def currency(cell: str) -> str | None:
     return found[0] if found else None
 
 
-def from_float(value: object) -> str:
-    """The shortest decimal that gives this float, in a form that cannot be read as thousands.
+def as_text(value: object) -> str:
+    """A value as a cell. A float is its shortest decimal, in a form that shows no thousands.
 
-    >>> from_float(0.1), from_float(1.234), from_float(float("nan"))
+    >>> as_text(0.1), as_text(1.234), as_text(float("nan"))
     ('0.1', '1.2340', '')
     """
-    text = str(value)
+    text = "" if value is None else str(value).replace("\0", "")
+    if not isinstance(value, Real) or isinstance(value, Rational):
+        return text
     return "" if text == "nan" else text + "0" * (text[-4:-3] == "." and text[-3:].isdigit())

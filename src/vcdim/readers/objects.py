@@ -1,9 +1,10 @@
 """Finite classes given as Python objects. Other libraries' types are known by their methods."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set, Sized
 from typing import Any
 
 from vcdim.errors import InputError, quoted
+from vcdim.lazy import lazy_imports
 from vcdim.readers.incidence import (
     Incidence,
     Numbered,
@@ -12,21 +13,29 @@ from vcdim.readers.incidence import (
     from_ends,
     from_members,
 )
+from vcdim.readers.options import OF_CLASSES, OF_TABLES, ReadOptions
+from vcdim.readers.packed import from_words
+from vcdim.readers.table import Column, Table
 
-CLASSIFIERS = "the list of classifiers"
+with lazy_imports():
+    from vcdim.readers.arrays import from_array
+    from vcdim.readers.frames import from_object
+
+_CLASSIFIERS = "the list of classifiers"
 
 
-def read_object(source: Any, points: Any, format: str | None) -> Incidence:
-    """For a graph, the table is its adjacency matrix."""
+def read_object(source: Any, points: Any, options: ReadOptions) -> Incidence | Table:
+    """For a graph, the result is its adjacency matrix."""
+    options.refuse_all_but(OF_CLASSES + OF_TABLES, "a Python object")
     if points is not None:
-        _only("matrix", format, "a list of classifiers")
-        return _from_classifiers(source, points)
+        _only("matrix", options, "a list of classifiers")
+        return _from_classifiers(source, points, options)
     if hasattr(source, "shape") or hasattr(type(source), "columns"):
-        if format == "sets":
+        if options.kind == "sets":
             raise InputError("an array is read as a matrix or as a graph's matrix, not as sets")
-        return _from_array(source, weights=format == "graph")
+        return from_array(source, options)
     if hasattr(source, "nodes") and hasattr(source, "edges"):
-        _only("graph", format, "a graph")
+        _only("graph", options, "a graph")
         graph = _from_edges(source.edges(), source.nodes)
         graph.directed = source.is_directed() if hasattr(source, "is_directed") else None
         return graph
@@ -34,23 +43,33 @@ def read_object(source: Any, points: Any, format: str | None) -> Incidence:
         raise InputError(
             f"{quoted(source)} is not a class; see vcdim.classes() and vcdim.finite_class"
         )
-    members = list(source.values() if isinstance(source, Mapping) else source)
-    if format in (None, "matrix") and members and all(isinstance(one, str) for one in members):
-        from vcdim.readers.matrices import from_packed
+    if not isinstance(source, Mapping):
+        return _from_list(list(source), None, options)
+    found = _from_list(list(source.values()), list(source), options)
+    if isinstance(found, Table):
+        found.row_names = Column("")
+        found.row_names.extend(map(str, source))
+    elif found.kind == "sets":
+        found.rows = list(map(str, source))
+    return found
 
-        table = from_packed("the list", members)
-    else:
-        for place, member in enumerate(members):
-            _check_member(place, member)
-        if format == "graph" and isinstance(source, Mapping):
-            return _from_edges([(x, y) for x in source for y in source[x]], source)
-        if format == "graph":
-            return _from_edges(members, ())
-        as_sets = format == "sets" if format else any(isinstance(one, Set) for one in members)
-        table = _from_sets(members) if as_sets else _from_rows(members)
-    if isinstance(source, Mapping):
-        table.rows = [str(key) for key in source]
-    return table
+
+def _from_list(
+    members: list[Any], keys: list[Any] | None, options: ReadOptions
+) -> Incidence | Table:
+    kind = options.kind or ("sets" if any(isinstance(one, Set) for one in members) else "matrix")
+    if kind == "matrix" and members and all(isinstance(one, str) for one in members):
+        return from_words("the list", members)
+    for place, member in enumerate(members):
+        _check_member(place, member)
+    if kind == "matrix":
+        return _from_rows(members, options)
+    _only(kind, options, "a list of sets or edges")
+    if kind == "sets":
+        return _from_sets(members)
+    if keys is None:
+        return _from_edges(members, ())
+    return _from_edges([(x, y) for x, ys in zip(keys, members, strict=True) for y in ys], keys)
 
 
 def _check_member(place: int, member: object) -> None:
@@ -60,45 +79,25 @@ def _check_member(place: int, member: object) -> None:
         raise InputError(f"item {place} of the list, {quoted(member)}, is not a row, set or edge")
 
 
-def _only(natural: str, format: str | None, what: str) -> None:
-    if format not in (None, natural):
-        raise InputError(f"{what} cannot be read as {format}")
+def _only(natural: str, options: ReadOptions, what: str) -> None:
+    options.refuse_all_but(OF_CLASSES, what)
+    if options.kind not in (None, natural):
+        raise InputError(f"{what} cannot be read as {options.kind}")
 
 
 def _is_classifier(member: object) -> bool:
     return callable(member) or hasattr(member, "predict")
 
 
-def _from_array(source: Any, weights: bool) -> Incidence:
-    from vcdim.readers import arrays
-    from vcdim.readers.frames import as_frame
-
-    if frame := as_frame(source):
-        return arrays.from_frame("the DataFrame", source, frame, weights)
-    read = arrays.from_sparse if hasattr(source, "tocoo") else arrays.from_dense
-    return read("the matrix", source, weights)
-
-
-def _from_rows(members: list[Any], name: str = "the matrix") -> Incidence:
-    import numpy as np
-
-    from vcdim.readers.arrays import from_dense
-    from vcdim.readers.frames import aligned_rows
-
-    rows, names = aligned_rows(name, members)
-    values = np.empty((len(rows), len(rows[0]) if rows else 0), object)
+def _from_rows(rows: list[Any], options: ReadOptions) -> Table:
+    lengths = {len(row) for row in rows if isinstance(row, Sized)}
     for place, row in enumerate(rows):
-        unordered = isinstance(members[place], Set if names else Set | Mapping)
-        if len(row) != len(rows[0]) or unordered:
+        if isinstance(row, Set) or (len(lengths) > 1 and len(row) != len(rows[0])):
             raise InputError(
-                f"{name}: row {place} is not a list of {len(rows[0])} labels; "
+                f"the matrix: row {place} is not a list of labels as long as the first; "
                 "if these are lists of members, pass format='sets'"
             )
-        values[place] = np.fromiter(row, object, len(row))
-    table = from_dense(name, values)
-    table.columns = names or table.columns
-    check_distinct(name, names or ())
-    return table
+    return from_object(rows, options, "the matrix")
 
 
 def _names(place: str, items: Iterable[Any]) -> dict[Hashable, str]:
@@ -129,51 +128,42 @@ def _from_edges(edges: Iterable[Any], vertices: Iterable[Any]) -> Incidence:
     return from_ends("the graph", map(names.__getitem__, ends), names.values())
 
 
-def _from_classifiers(source: Any, points: Any) -> Incidence:
-    rows, names, notes = predictions(source, points)
-    table = _from_rows(_as_labels(CLASSIFIERS, rows), CLASSIFIERS)
-    table.columns, table.notes = names, table.notes + notes
-    return table
-
-
-def predictions(source: Any, points: Any) -> tuple[list[list[Any]], Sequence[str], list[str]]:
-    """What each classifier says of each point, the points' names, and notes."""
+def _from_classifiers(source: Any, points: Any, options: ReadOptions) -> Table:
     if not isinstance(source, Iterable) or not isinstance(points, Iterable):
         raise InputError("expected a list of classifiers and a list of points")
     classifiers = list(source)
     batch: Any = points if hasattr(points, "shape") else list(points)
     singles = list(batch.to_numpy() if hasattr(batch, "columns") else batch)
-    check_size(CLASSIFIERS, len(classifiers), len(singles))
-    rows = []
-    for place, classifier in enumerate(classifiers):
-        if not _is_classifier(classifier):
-            raise InputError(
-                f"classifier {place}, {quoted(classifier)}, is no function and has no predict"
-            )
-        rows.append(
-            list(
-                classifier.predict(batch)
-                if hasattr(classifier, "predict")
-                else map(classifier, singles)
-            )
-        )
-    names = [str(point) for point in singles]
-    readable = len(set(names)) == len(names) and all(
-        len(name) <= 40 and "\n" not in name for name in names
-    )
-    if readable:
-        return rows, names, []
-    return rows, Numbered(len(names)), ["points are named by their place in the list, from 0"]
+    check_size(_CLASSIFIERS, len(classifiers), len(singles))
+    rows = [_labels(place, one, batch, singles) for place, one in enumerate(classifiers)]
+    table = from_object(rows if options.labelled else _as_two(rows), name=_CLASSIFIERS)
+    names: Sequence[str] = list(map(str, singles))
+    if len(set(names)) < len(names) or any(len(name) > 40 or "\n" in name for name in names):
+        names = Numbered(len(names))
+        table.notes.append("points are named by their place in the list, from 0")
+    table.columns, table.has_row_names = table.columns or [*map(Column, names)], False
+    for column, name in zip(table.columns, names, strict=True):
+        column.name = name
+    return table
 
 
-def _as_labels(name: str, rows: list[list[Any]]) -> list[list[bool]]:
+def _labels(place: int, one: Any, batch: Any, singles: list[Any]) -> list[Any]:
+    if not _is_classifier(one):
+        raise InputError(f"classifier {place}, {quoted(one)}, is no function and has no predict")
+    labels = list(one.predict(batch) if hasattr(one, "predict") else map(one, singles))
+    if len(labels) != len(singles):
+        raise InputError(f"classifier {place} does not give one label for each point")
+    return labels
+
+
+def _as_two(rows: list[list[Any]]) -> list[list[bool]]:
     """Any two values may be the labels: swapping them changes no count."""
     try:
         values = list({label for row in rows for label in row})
     except TypeError as error:
-        raise InputError(f"{name}: a label must be a single value ({error})") from None
+        raise InputError(f"{_CLASSIFIERS}: a label must be a single value ({error})") from None
     values.sort(key=lambda value: (value == 1, str(value)))
     if len(values) > 2 or any(value is None or value != value for value in values):
         shown = ", ".join(map(quoted, values[:4]))
-        raise InputError(f"{name} gives the labels {shown}; expected two, such as 0 and 1")
+        raise InputError(f"{_CLASSIFIERS} gives the labels {shown}; expected two, such as 0 and 1")
     return [[bool(label == values[-1]) for label in row] for row in rows]

@@ -1,13 +1,18 @@
 """What a user can state about a source, so that nothing about it has to be guessed."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, fields
 from typing import Any, TypedDict
 
 from vcdim.arguments import choice, truth, whole_number
 from vcdim.errors import InputError, option, quoted
 
 KINDS = ("matrix", "sets", "graph")
+# Options that apply together: to any class, to any table, and to cells that text holds.
+OF_CLASSES = ("kind", "directed", "neighborhoods")
+OF_TABLES = ("header", "row_names", "columns", "decimal")
+OF_RECORDS = ("separator", "quotes", "comments")
+
 _DECIMALS = {"point": ".", "comma": ","}
 _SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " "}
 
@@ -19,6 +24,8 @@ class ReadKeywords(TypedDict, total=False):
     encoding: str | None
     skip_rows: int | None
     separator: str | None
+    quotes: bool | None
+    comments: bool | None
     header: bool | None
     row_names: bool | None
     columns: str | Iterable[str | int] | None
@@ -29,29 +36,58 @@ class ReadKeywords(TypedDict, total=False):
     neighborhoods: str | None
 
 
+def _encoding(name: object) -> str:
+    try:
+        b"vcdim".decode(str(name), "ignore")
+    except (LookupError, ValueError):
+        raise InputError(f"unknown encoding {quoted(name)}; try utf-8 or cp1251") from None
+    return str(name)
+
+
+def _separator(text: object) -> str:
+    """One character. A space stands for any run of blanks."""
+    separator = _SEPARATORS.get(str(text).lower(), str(text))
+    if len(separator) != 1 or separator in '"\r\n\0' or separator.isalnum():
+        raise InputError(f"a separator is one mark such as ;, or tab or space, not {quoted(text)}")
+    return separator
+
+
+def _decimal(mark: Any) -> str:
+    return mark if mark in (".", ",") else _DECIMALS[choice(mark, "decimal mark", _DECIMALS)]
+
+
+def _columns(names: object) -> object:
+    if isinstance(names, str):
+        return names
+    return tuple(names) if isinstance(names, Iterable) else (names,)
+
+
+def _checked(check: Callable[..., object], *arguments: object) -> Any:
+    return field(default=None, metadata={"check": lambda value: check(value, *arguments)})
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """The keywords once they are checked. None leaves a question to the source."""
 
     kind: str | None = None
-    """One of `KINDS`. The keyword `format` gives this or `file_format`."""
-    file_format: str | None = None
-    encoding: str | None = None
-    skip_rows: int | None = None
-    """Lines at the top that are no part of the data."""
-    separator: str | None = None
-    """One character. A space stands for any run of blanks."""
-    header: bool | None = None
-    row_names: bool | None = None
-    columns: str | tuple[object, ...] | None = None
-    """The features, the points, or the two ends of an edge."""
-    decimal: str | None = None
-    """The mark itself: a point or a comma."""
-    sheet: str | None = None
-    graph: int | None = None
-    """Which of a file's graphs, counting from 1."""
-    directed: bool | None = None
-    neighborhoods: str | None = None
+    """One of `KINDS`, or "table" for data. The keyword `format` gives this or `file_format`."""
+    labelled: bool | None = None
+    """A class may have any labels. The measure says so, and not the user."""
+    file_format: str | None = _checked(str)
+    encoding: str | None = _checked(_encoding)
+    skip_rows: int | None = _checked(whole_number, "the number of rows to skip", 0, 2**31)
+    separator: str | None = _checked(_separator)
+    quotes: bool | None = _checked(truth, "value for quotes")
+    comments: bool | None = _checked(truth, "value for comments")
+    header: bool | None = _checked(truth, "value for header")
+    row_names: bool | None = _checked(truth, "value for row_names")
+    columns: str | tuple[object, ...] | None = _checked(_columns)
+    decimal: str | None = _checked(_decimal)
+    sheet: str | None = _checked(str)
+    graph: int | None = _checked(whole_number, "the graph's number", 1)
+    directed: bool | None = _checked(lambda value: truth(value, "value for directed") or None)
+    neighborhoods: str | None = _checked(choice, "kind of neighborhood", ("closed", "open"))
 
     @classmethod
     def checked(cls, keywords: Mapping[str, Any]) -> "ReadOptions":
@@ -63,16 +99,15 @@ class ReadOptions:
     @classmethod
     def from_saved(cls, saved: Mapping[str, Any]) -> "ReadOptions":
         """From what `saved` gave. Other keys are ignored."""
-        given = {key: value for key, value in saved.items() if value is not None}
-        options = {key: check(given[key]) for key, check in _CHECKS.items() if key in given}
-        if "format" in given:
-            name = _word(given["format"])
+        given = (one for one in fields(cls) if one.metadata and saved.get(one.name) is not None)
+        options = {one.name: one.metadata["check"](saved[one.name]) for one in given}
+        if saved.get("format") is not None:
+            name = str(saved["format"]).strip().lower()
             options["kind" if name in KINDS else "file_format"] = name
         return cls(**options)
 
     def stated(self) -> dict[str, Any]:
-        values = ((one.name, getattr(self, one.name)) for one in fields(self))
-        return {name: value for name, value in values if value is not None}
+        return {name: value for name, value in vars(self).items() if value is not None}
 
     def saved(self) -> dict[str, Any]:
         """As a result holds them under `source`, for `verify` to read the source alike."""
@@ -90,52 +125,7 @@ class ReadOptions:
                 raise InputError(f"{shown} does not apply to {what}")
 
     def refuse_all_but(self, names: Iterable[str], what: str) -> None:
-        self.refuse(sorted(self.stated().keys() - names), what)
+        self.refuse(sorted(self.stated().keys() - {*names, "labelled"}), what)
 
 
 NO_OPTIONS = ReadOptions()
-
-
-def _word(value: object) -> str:
-    return str(value).strip().lower()
-
-
-def _encoding(name: object) -> str:
-    try:
-        b"vcdim".decode(str(name), "ignore")
-    except (LookupError, ValueError):
-        raise InputError(f"unknown encoding {quoted(name)}; try utf-8 or cp1251") from None
-    return str(name)
-
-
-def _separator(text: object) -> str:
-    separator = _SEPARATORS.get(_word(text), str(text))
-    if len(separator) != 1 or separator in '"\r\n\0' or separator.isalnum():
-        raise InputError(f"a separator is one mark such as ;, or tab or space, not {quoted(text)}")
-    return separator
-
-
-def _decimal(mark: Any) -> str:
-    return mark if mark in (".", ",") else _DECIMALS[choice(mark, "decimal mark", _DECIMALS)]
-
-
-def _columns(names: object) -> object:
-    if isinstance(names, str):
-        return names
-    return tuple(names) if isinstance(names, Iterable) else (names,)
-
-
-_CHECKS: dict[str, Any] = {
-    "file_format": _word,
-    "encoding": _encoding,
-    "skip_rows": lambda count: whole_number(count, "the number of rows to skip", 0, 2**31),
-    "separator": _separator,
-    "header": lambda value: truth(value, "value for header"),
-    "row_names": lambda value: truth(value, "value for row_names"),
-    "columns": _columns,
-    "decimal": _decimal,
-    "sheet": str,
-    "graph": lambda place: whole_number(place, "the graph's number", 1),
-    "directed": lambda value: truth(value, "value for directed") or None,
-    "neighborhoods": lambda kind: choice(kind, "kind of neighborhood", ("closed", "open")),
-}

@@ -7,11 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from vcdim.errors import InputError, quoted
-from vcdim.readers.classes import read_class, read_file
+from vcdim.readers.classes import read_class
 from vcdim.readers.incidence import Incidence
-from vcdim.readers.matrices import MINUSES, from_packed
+from vcdim.readers.matrices import as_matrix
+from vcdim.readers.numerals import MINUSES
 from vcdim.readers.options import NO_OPTIONS, ReadOptions
-from vcdim.readers.text import File, counted, read_text
+from vcdim.readers.packed import from_words
+from vcdim.readers.text import File, read_text, sizes
 
 _SIGN_OF_BIT = str.maketrans("01", "-+")
 
@@ -29,12 +31,12 @@ def read_patterns(
     """Patterns of `inputs` entries from a path, an array, a list of rows or a list of strings."""
     options = replace(options, kind="matrix")
     if isinstance(source, str | os.PathLike):
-        file = read_text(source)
+        file = read_text(source, options)
         # In any of the encodings, a saved result starts with a brace and has no second one next.
         if re.match(rb"[\0\s\xbb\xbf\xef\xfe\xff]*\{(?![\0\s]*\{)", file.data):
             return _from_table(_from_saved_result(file), inputs, class_name)
-        return _from_table(read_file(file, options), inputs, class_name)
-    if not hasattr(source, "shape") or getattr(source, "ndim", 2) == 1:
+        source = file
+    elif not hasattr(source, "shape") or getattr(source, "ndim", 2) == 1:
         if not isinstance(source, Iterable) or isinstance(source, bytes):
             raise InputError(f"{quoted(source)} is not a path, an array or a list of patterns")
         source = list(source)
@@ -60,9 +62,9 @@ def _from_saved_result(file: File) -> Incidence:
     except (ValueError, RecursionError):
         raise InputError(f"{file.name} starts like JSON, but is not valid JSON") from None
     patterns = saved.get("witness", saved.get("patterns"))
-    if not isinstance(patterns, list):
+    if not isinstance(patterns, list) or not all(isinstance(one, str) for one in patterns):
         raise InputError(f"{file.name} is JSON without a list 'witness' or 'patterns'")
-    return from_packed(file.name, patterns)
+    return as_matrix(from_words(file.name, patterns), NO_OPTIONS)
 
 
 def _from_table(table: Incidence, inputs: int, class_name: str) -> Patterns:
@@ -76,6 +78,5 @@ def _from_table(table: Incidence, inputs: int, class_name: str) -> Patterns:
     rows = [bytearray(b"-" * inputs) for _ in range(len(table.rows))]
     for row, column in zip(table.one_rows, table.one_columns, strict=True):
         rows[row][column] = ord("+")
-    sizes = counted(len(rows), "row"), counted(inputs, "column")
-    read = ", ".join([(table.read or "matrix").partition(",")[0], *sizes])
+    read = sizes((table.read or "matrix").partition(",")[0], row=len(rows), column=inputs)
     return Patterns([row.decode() for row in rows], table.notes, read)

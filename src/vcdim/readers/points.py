@@ -5,12 +5,13 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import mul
 
-from vcdim.errors import InputError, quoted
+from vcdim.errors import InputError, option, quoted
 from vcdim.readers.options import ReadOptions
 from vcdim.readers.records import MARKS
 from vcdim.readers.table import Column, Table, named
-from vcdim.readers.text import read_text
+from vcdim.readers.text import counted, read_text
 
 MOST_PLACES = 400  # of digits, and of a power of ten; any float fits
 
@@ -21,8 +22,8 @@ Point = tuple[int, ...]
 class Points:
     rows: list[Point]
     """Each column is scaled by a positive number of its own, so distances are lost."""
-    units: list[tuple[int, int]]
-    """What 1 stands for in each column: a factor, and a power of ten."""
+    units: Sequence[tuple[int, int]]
+    """What 1 stands for in each column, as a numerator and a denominator."""
     columns: list[str]
     lines: Sequence[int]
     choice: list[str]
@@ -30,69 +31,74 @@ class Points:
 
     def true_to_scale(self) -> list[Point]:
         """All columns in one unit."""
-        least = min(power for _, power in self.units)
-        factors = [factor * 10 ** (power - least) for factor, power in self.units]
-        common = math.gcd(*factors)
-        return [
-            tuple(x * (by // common) for x, by in zip(row, factors, strict=True))
-            for row in self.rows
-        ]
+        factors, _ = _in_one_unit(self.units)
+        return [tuple(map(mul, row, factors)) for row in self.rows]
 
 
 def exact_points(
     table: Table, wanted: str | Iterable[object] | None, features: int, class_name: str
 ) -> Points:
     """The chosen columns, or all that hold numbers. A row with a gap is left out, with a note."""
+    usable, choose = _numbers(table, wanted, features), f"; choose with {option('columns')}"
+    if len(usable) != features:
+        found = f"{table.name} has {len(usable)}" if wanted is None else f"{len(usable)} are chosen"
+        listing = f" ({named(list(usable))})" * bool(usable)
+        fix = choose * (len(usable) > features or table.row_names is not None)
+        needed = f"{class_name} needs {counted(features, 'column')} of numbers"
+        raise InputError(f"{needed}, but {found}{listing}{fix}{table.aside}")
+    gaps = {row for cells in usable.values() for row, cell in enumerate(cells) if not cell}
+    kept = sorted({*range(len(table.lines))} - gaps)
+    if not kept:
+        raise InputError(f"{table.name}: every row has an empty cell{choose}")
+    if gaps:
+        lines = table.places(sorted(gaps))
+        table.notes.append(f"{table.name}: left out for an empty cell: {lines}")
+    columns, units = zip(*(_integers(table, *one, kept) for one in usable.items()), strict=True)
+    rows, names = list(zip(*columns, strict=True)), [column.name for column in usable]
+    return Points(rows, units, names, [table.lines[row] for row in kept], [*map(table.key, usable)])
+
+
+def _numbers(
+    table: Table, wanted: str | Iterable[object] | None, features: int
+) -> dict[Column, list[str]]:
     chosen = table.data_columns() if wanted is None else table.select(wanted)
-    advice = "; correct it, or choose other columns with --columns"
-    numbers = {column: table.numbers(column, advice) for column in chosen}
+    advice = f"; correct it, or choose other columns with {option('columns')}"
+    numbers = {column: table.numbers(column, advice, exact=True) for column in chosen}
     usable = {column: cells for column, cells in numbers.items() if cells and any(cells)}
+    # Beside enough numbers, a column of cells like 3/2024 holds dates.
+    plain = {one: cells for one, cells in usable.items() if not all("/" in x for x in cells)}
+    usable = plain if wanted is None and len(plain) == features else usable
     if others := [column for column in chosen if column not in usable]:
         if wanted is not None:
             raise InputError(f"{table.name}: the column {named(others[:1])} holds no numbers")
         table.notes.append(f"{table.name}: left out the columns without numbers: {named(others)}")
-    if len(usable) != features:
-        found = f"{table.name} has {len(usable)}" if wanted is None else f"{len(usable)} are chosen"
-        listing = f" ({named(list(usable))})" if usable else ""
-        fix = "; choose with --columns" if len(usable) > features else ""
-        noun = "column" if features == 1 else "columns"
-        raise InputError(
-            f"{class_name} needs {features} {noun} of numbers, but {found}{listing}{fix}"
-            f"{table.aside}"
-        )
-    gaps = {row for cells in usable.values() for row, cell in enumerate(cells) if not cell}
-    kept = [row for row in range(len(table.lines)) if row not in gaps]
-    if not kept:
-        raise InputError(f"{table.name}: every row has an empty cell; choose with --columns")
-    if gaps:
-        table.notes.append(
-            f"{table.name}: left out for an empty cell: {table.places(sorted(gaps))}"
-        )
-    columns = [_integers(table, column, cells, kept) for column, cells in usable.items()]
-    return Points(
-        list(zip(*(integers for integers, _ in columns), strict=True)),
-        [unit for _, unit in columns],
-        [column.name for column in usable],
-        [table.lines[row] for row in kept],
-        [table.key(column) for column in usable],
-    )
+    return usable
 
 
 def _integers(
     table: Table, column: Column, cells: list[str], rows: list[int]
 ) -> tuple[list[int], tuple[int, int]]:
-    parts = []
+    ratios, common = [], 1
     for row in rows:
         digits, _, power = cells[row].lower().partition("e")
-        whole, _, decimals = digits.partition(".")
-        if len(digits) > MOST_PLACES or abs(int(power or 0)) > MOST_PLACES:
+        numerator, _, divisor = digits.partition("/")
+        whole, _, decimals = numerator.partition(".")
+        if max(len(digits), abs(int(power or 0)), common.bit_length() // 8) > MOST_PLACES:
             message = f"{quoted(cells[row])} is past the limit of {MOST_PLACES} decimal places"
             raise table.error(row, column, message)
-        parts.append((int(whole + decimals), int(power or 0) - len(decimals)))
-    least = min(power for _, power in parts)
-    integers: list[int] = [number * 10 ** (power - least) for number, power in parts]
+        places = len(decimals) - int(power or 0)
+        denominator = int(divisor or 1) * 10 ** max(places, 0)
+        ratios.append((int(whole + decimals) * 10 ** max(-places, 0), denominator))
+        common = math.lcm(common, denominator)
+    return _in_one_unit(ratios)
+
+
+def _in_one_unit(ratios: Sequence[tuple[int, int]]) -> tuple[list[int], tuple[int, int]]:
+    """Fractions as the least whole multiples of one unit, and that unit."""
+    scale = math.lcm(*{denominator for _, denominator in ratios})
+    integers = [numerator * (scale // denominator) for numerator, denominator in ratios]
     common = math.gcd(*integers) or 1
-    return [number // common for number in integers], (common, least)
+    return [number // common for number in integers], (common, scale)
 
 
 def points_by_names(
@@ -106,7 +112,7 @@ def points_by_names(
 
     if isinstance(source, str | os.PathLike):
         chosen: list[str] = []
-        for line in (line.strip() for _, line in read_text(source).lines()):
+        for line in (line.strip() for _, line in read_text(source, options).lines()):
             if is_name(line) or not line.startswith("#"):
                 cells = [line] if is_name(line) else re.split(f"[{MARKS}]", line)
                 for cell in (cell.strip().strip('"') for cell in cells):

@@ -4,138 +4,131 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import chain, islice
+from itertools import islice
 
-from vcdim.errors import InputError, quoted
-from vcdim.readers.numerals import is_numeral
-from vcdim.readers.text import File
+from vcdim.errors import InputError, option, quoted
+from vcdim.readers.numerals import SPREADSHEET_ERROR, is_numeral
+from vcdim.readers.text import File, either
 
 Record = tuple[int, list[str]]
 
 MARKS = "\t;,|"
 SPACES = " "
 ONE_COLUMN = "\0"  # no text holds it
+HINT = r'\s*"?sep=([^"\n])"?[ ,;]*(?=\n)'  # Excel's
+# A spreadsheet puts quotes round a comment, but a quoted "#4" is a name.
+COMMENT = rf'[ \t\xa0]*+(?!{SPREADSHEET_ERROR})(?:[#%]|"[#%]++[\s"]|```)'
+TAB_BETWEEN_CELLS = r"[^\s;,|] *+\t[ \t]*+[^\s;,|]"  # other tabs only line things up
 
 _SAMPLE = 100
-_HINT = r'\s*"?sep=([^"\n])"?[ ,;]*(?=\n)'  # Excel's
-# A spreadsheet puts quotes round a comment, but a quoted "#4" is a name.
-_COMMENT = r'[ \t\xa0]*+(?:[#%]|"[#%]++[\s"]|```)'
 
 
 class Marked(list[str]):
     """The cells of a line that starts like a comment."""
 
 
-def is_data(line: str) -> bool:
-    hint = line.lstrip('"').startswith("sep=")
-    return bool(line.strip(f' \xa0"{MARKS}')) and not (hint or re.match(_COMMENT, line))
+def used(cells: list[str]) -> int:
+    """The number of cells up to the last that is not empty."""
+    return next((place for place in range(len(cells), 0, -1) if cells[place - 1].strip()), 0)
 
 
 def drop_remarks(file: File) -> None:
     """Where no cell holds prose, a # between spaces starts a comment."""
-    if "#" in file.content:
-        # A spreadsheet takes +-+ for a formula, for one. Its error must not pass for a comment.
-        errors = r'(?m)^"?(#(?:NAME\?|N/A|(?:VALUE|ERROR|REF|NUM|NULL|DIV/0)!))'
-        if lost := re.search(errors, file.content):
-            message = f"a spreadsheet left {lost[1]} here; store the cells as text"
-            raise file.error(file.line_at(lost.start()), message)
+    text = file.content
+    if file.options.comments is not False and "#" in text and re.search(r"[ \t]#[ \t]", text):
         remark = r'(?m)^(?![ \t]*+[#%])((?:[^"\n]|"[^"\n]*+")+?)[ \t]#[ \t].*'
-        if re.search(r"[ \t]#[ \t]", file.content):
-            file.content = re.sub(remark, r"\1", file.content)
+        file.content = re.sub(remark, r"\1", text)
 
 
-def separator_of(file: File, decimal: str | None = ".", ragged: bool = False) -> str:
+def stated_separator(file: File) -> str | None:
+    hint = re.match(HINT, file.content)
+    return file.options.separator or (hint[1] if hint else None)
+
+
+def separator_of(file: File) -> str:
     """Of the separators that give most rows the same width, the one that sets off most numbers.
 
-    A comma loses ties, since it also occurs in names and decimals. `ragged` rows have no width to
-    agree on, so their file may hold one separator only.
+    A comma loses ties, since it also occurs in names and decimals.
     """
-    if hint := re.match(_HINT, file.content):
-        return hint[1]
-    if ragged:
-        return _only_separator(file)
-    samples = {mark: _sample(file, mark) if mark in file.content else [] for mark in MARKS}
-    samples[SPACES] = _sample(file, SPACES)
-    tabbed = any(sum(bool(cell.strip()) for cell in row) > 1 for row in samples["\t"])
-    if not tabbed and _agreement(samples[SPACES]):
-        samples["\t"] = []  # such tabs only indent
-    agreement = {mark: _agreement(rows) for mark, rows in samples.items()}
-    most = max(agreement[mark] for mark in MARKS)
-    close = [mark for mark in MARKS if 3 * agreement[mark] >= 2 * most]
-    best = max(close, key=lambda mark: (_numbers(samples[mark]), agreement[mark]))
+    if stated := stated_separator(file):
+        return stated
+    tabs = re.search(TAB_BETWEEN_CELLS, file.content[:1_000_000])
+    marks = [mark for mark in MARKS[not tabs :] if mark in file.content]
+    samples = {mark: _sample(file, mark) for mark in (*marks, SPACES)}
+    agreement = {mark: _agreement(rows) for mark, rows in samples.items()} | {ONE_COLUMN: 0}
+    most = max(map(agreement.__getitem__, (*marks, ONE_COLUMN)))
+    close = [mark for mark in marks if 3 * agreement[mark] >= 2 * most > 0]
+    best = max(close, key=lambda one: (_numbers(samples[one]), agreement[one]), default=ONE_COLUMN)
     if _spaces_separate(samples[SPACES]) and agreement[SPACES] > agreement[best] - (best == ","):
         return SPACES
-    if not agreement[best]:
-        return ONE_COLUMN
-    if best == "\t" and (beside := re.search(r"([;,|])\t", "\t".join(samples[best][-1]))):
-        return beside[1] if agreement[beside[1]] == agreement[best] else best
-    if best == "," and _commas_are_decimal(file, samples[","], decimal):
-        return ONE_COLUMN
-    return best
+    return ONE_COLUMN if best == "," and _commas_are_decimal(file, samples[","]) else best
 
 
-def records(file: File, separator: str, prose: bool = False) -> Iterator[Record]:
-    """Each record's first line and its cells. Only in `prose` may a quoted cell hold line ends."""
+def records(file: File, separator: str, run_on: bool = True) -> Iterator[Record]:
+    """Each record's first line and its cells. A quoted cell may `run_on` over line ends."""
     lines, at = file.lines(), None if separator == SPACES else separator
-    hint = re.match(_HINT, file.content)
-    is_marked = re.compile(_COMMENT).match
+    hint = re.match(HINT, file.content)
+    is_marked = re.compile("(?!)" if file.options.comments is False else COMMENT).match
+    quote = "\0" if file.options.quotes is False else '"'
     for number, line in islice(lines, file.line_at(hint.end()) if hint else 0, None):
         marked = is_marked(line)
-        if '"' not in line:
+        if quote not in line or (marked and line.count(quote) % 2 and line[0] != quote):
             cells = line.split(at)
         elif at is None:
             words = re.findall(r'"((?:[^"]|"")*)"(?=\s|$)|(\S+)', line)
             cells = [bare or inner.replace('""', '"') for inner, bare in words]
         else:
-            runs_on = prose and not (marked and line[0] != '"')
-            more = chain((f"\n{rest}" for _, rest in (lines if runs_on else ())), ['\0"'])
-            try:
-                cells = next(csv.reader(chain([line], more), delimiter=at, skipinitialspace=True))
-            except csv.Error:
-                message = "a cell is too long, or its quote is never closed"
-                raise file.error(number, message) from None
-            if "\0" in cells[-1] and not marked:
-                raise file.error(number, "a quote is opened and never closed")
-            cells[-1] = cells[-1].removesuffix("\0")
-            if runs_on and any(at in cell.partition("\n")[2] for cell in cells):
-                last = number + sum(cell.count("\n") for cell in cells)
-                file.note(number, f"a quoted cell runs on to line {last}, so these are one row")
+            cells = _quoted_cells(file, number, line, lines if run_on else iter(()), at)
         yield number, Marked(cells) if marked else cells
 
 
-def _only_separator(file: File) -> str:
-    if not any(mark in file.content for mark in MARKS):
-        return SPACES
-    bare = re.sub(rf"(?m)^{_COMMENT}.*|^[ {MARKS}]++$", "", file.content)
-    bare = re.sub(r'"[^"\n]*"', "q", bare)
-    found = {mark: bare.find(mark) for mark in MARKS[1:] if mark in bare}
-    # Tabs beside a separator, or at the ends of a line, only line things up.
-    if "\t" in bare and (tab := re.search(r"[^\s;,|] *+\t[ \t]*+[^\s;,|]", bare)):
-        found["\t"] = tab.start()
-    first, *others = sorted(found, key=found.__getitem__) or [SPACES]
-    if others:
-        one, other = (bare.count("\n", 0, found[mark]) + 1 for mark in (first, others[0]))
-        raise file.error(
-            other,
-            f"either {quoted(first)} (line {one}) or {quoted(others[0])} could separate the "
-            "members; use one, quote the names that hold the other, and start a title with #",
-        )
-    return first
+def _quoted_cells(
+    file: File, number: int, line: str, rest: Iterator[tuple[int, str]], separator: str
+) -> list[str]:
+    taken = [line]
+
+    def lines() -> Iterator[str]:
+        yield line
+        for _, more in rest:
+            taken.append(more)
+            yield f"\n{more}"
+        raise csv.Error
+
+    try:
+        cells = next(csv.reader(lines(), delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        message = "a quote is opened and never closed, or its cell is too long; if quotes are text"
+        raise file.error(number, f"{message}, say {option('quotes', False)}") from None
+    rows = sum(one.count(separator) == len(cells) - 1 for one in taken)
+    if len(taken) > 1 and 2 * rows > len(taken) and not file.options.quotes:
+        doubt = f"a quoted cell runs on to line {number + len(taken) - 1}"
+        mark = re.escape(separator)  # a file that quotes a separator means its quotes
+        guarded = rf'(?m)(?:^|{mark})"[^"\n{mark}]*+{mark}[^"\n]*+"(?:{mark}|$)'
+        if separator == "\t" or not re.search(guarded, file.content):
+            raise file.error(number, f"{doubt}, over lines that could be rows; {either('quotes')}")
+        file.note(number, f"{doubt}, so these are one row")
+    return cells
 
 
 def _sample(file: File, separator: str) -> list[list[str]]:
-    rows: list[list[str]] = []
-    comments: list[list[str]] = []
     notes = len(file.notes)
-    with suppress(InputError):  # the reading proper reports it, if this separator wins
-        for _, cells in records(file, separator, prose=True):
-            if "".join(cells).strip():
-                (comments if isinstance(cells, Marked) else rows).append(cells)
-            if len(rows) == _SAMPLE or len(comments) == 100 * _SAMPLE:
-                break
-    del file.notes[notes:]
-    return rows or comments
+    try:
+        return _first_rows(records(file, separator))
+    except InputError:  # stray quotes, which the reading proper reports if this separator wins
+        return _first_rows((number, line.split(separator)) for number, line in file.lines())
+    finally:
+        del file.notes[notes:]
+
+
+def _first_rows(all_records: Iterator[Record]) -> list[list[str]]:
+    rows: list[list[str]] = []
+    marked: list[list[str]] = []
+    for _, cells in all_records:
+        if "".join(cells).strip():
+            (marked if isinstance(cells, Marked) else rows).append(cells)
+        if len(rows) == _SAMPLE or len(marked) == 100 * _SAMPLE:
+            break
+    return rows or marked
 
 
 def _agreement(rows: list[list[str]]) -> int:
@@ -162,16 +155,17 @@ def _spaces_separate(rows: list[list[str]]) -> bool:
     )
 
 
-def _commas_are_decimal(file: File, rows: list[list[str]], decimal: str | None) -> bool:
-    """Whether lines such as 1,5 are one number each."""
+def _commas_are_decimal(file: File, rows: list[list[str]]) -> bool:
+    """Whether lines such as 1,5 are one number each. Only a table of data leaves that open."""
     lines = [",".join(cells) for cells in rows]
+    decimal = file.options.decimal or (None if file.options.kind == "table" else ".")
     named = len(rows[0]) == 1 and not is_numeral(lines[0])
     if decimal == "." or not all(re.fullmatch(r"-?\d+(,\d+)?", line) for line in lines[named:]):
         return False
-    if decimal is None and (named or any(len(cells) == 1 for cells in rows)):
+    if decimal is None and (named or min(map(len, rows)) == 1):
         example = next(line for line in lines if "," in line)
         raise InputError(
             f"{file.name}: {quoted(example)} could be one number or two; "
-            "say --decimal comma for one, or --decimal point for two"
+            f"say {option('decimal', 'comma')} for one, or {option('decimal', 'point')} for two"
         )
     return decimal == ","

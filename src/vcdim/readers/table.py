@@ -1,21 +1,31 @@
 """A table of named columns. Cells stay text until someone asks what a column holds."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain, filterfalse, repeat
+from unicodedata import normalize
 
+from vcdim.caching import cached_property
 from vcdim.errors import InputError, option, quoted
+from vcdim.lazy import lazy_imports
 from vcdim.readers import numerals
-from vcdim.readers.text import LISTED, counted
+from vcdim.readers.text import LISTED, check_limit, sizes
 from vcdim.readers.text import listed as listed
 
+with lazy_imports():
+    from difflib import get_close_matches
+
 MOST_CELLS = 200_000_000
+NAME_HEADINGS = frozenset(
+    {"", "unnamed: 0", "id", "index", "name", "row", "classifier", "hypothesis", "member", "model"}
+)
 
 
 def check_cells(name: str, cells: int) -> None:
-    """Refuses a table past the limit. Call it before allocating."""
-    if cells > MOST_CELLS:
-        raise InputError(f"{name} has {cells:,} cells, past the limit of {MOST_CELLS:,}")
+    check_limit(name, cells, MOST_CELLS, "cells")
 
 
 @dataclass(eq=False)
@@ -29,12 +39,14 @@ class Column:
     """Those categories. One such as NA is then no gap."""
     has_fractions: bool = False
     """Its source says that 1/3 is a number, and not a date or a code."""
+    is_index: bool = False
+    """Its source says that it names the rows."""
 
     def is_missing(self, cell: str) -> bool:
         return not cell or (cell.lower() in numerals.MISSING and cell not in self.declared)
 
     def extend(self, cells: Iterable[str]) -> None:
-        self.blocks.append("\0".join(map(str.strip, cells)) + "\0")
+        self.blocks.append("\0".join([*map(str.strip, cells), ""]))
 
     def cells(self) -> list[str]:
         return "".join(self.blocks).split("\0")[:-1]
@@ -42,6 +54,9 @@ class Column:
     @property
     def is_empty(self) -> bool:
         return not any(block.strip("\0") for block in self.blocks)
+
+    def top(self) -> list[str]:
+        return "".join(self.blocks[:1]).split("\0", 100)[:-1]
 
 
 @dataclass
@@ -56,8 +71,10 @@ class Table:
     """The decimal mark, if the user named it."""
     usual_decimal: str | None = "."
     """The mark to assume where no cell settles it."""
-    row_names: Column | None = None
-    """A column that only numbers the rows, and so is no feature unless it is asked for."""
+    header_line: int = 0
+    """Where a file's layout showed a header."""
+    has_row_names: bool | None = None
+    """What the user said of the first column."""
     format: str | None = None
     """The name that `--format` has for its file's format, which `title` shows."""
     title: str = ""
@@ -66,20 +83,21 @@ class Table:
 
     @property
     def read(self) -> str:
-        """What a result says that it read."""
-        sizes = counted(len(self.lines), "row"), counted(len(self.columns), "column")
-        return ", ".join([f"{self.title} table".strip(), *sizes])
+        return sizes(f"{self.title} table", row=len(self.lines), column=len(self.columns))
 
-    def extend(self, rows: Sequence[Sequence[str]]) -> None:
-        """Stores the cells of rows that `lines` already has."""
-        check_cells(self.name, len(self.lines) * len(self.columns))
-        for column, cells in zip(self.columns, zip(*rows, strict=True), strict=False):
-            column.extend(cells)
+    @cached_property
+    def row_names(self) -> Column | None:
+        """The one rule: names do not repeat, and have a usual heading or are the only words.
 
-    def drop_last_row(self) -> None:
-        self.lines = self.lines[:-1]
-        for column in self.columns:
-            column.blocks[-1] = column.blocks[-1][: column.blocks[-1].rfind("\0", 0, -1) + 1]
+        Such a column is no feature and no point, unless it is asked for.
+        """
+        if self.has_row_names is not None or len(self.columns) < 2:
+            return self.columns[0] if self.has_row_names else None
+        first, *others = self.columns
+        likely = [one for one in self.columns if one.name.lower() in NAME_HEADINGS]
+        likely += [first] * _has_the_only_words(first, others)
+        index = (one for one in self.columns if one.is_index)
+        return next(chain(index, (one for one in likely if are_names(one.cells()))), None)
 
     def error(self, row: int, column: Column, message: str) -> InputError:
         place = f"{self.line_word} {self.lines[row]}, column {quoted(column.name)}"
@@ -103,15 +121,8 @@ class Table:
                     f"{self.name}: {quoted(name)} could be any of the columns {places}, "
                     "counting from 0; give its number"
                 )
-        digits = name.removeprefix("-")
-        if (
-            digits.isdecimal()
-            and len(name) < 10
-            and -len(self.columns) <= int(name) < len(self.columns)
-        ):
+        with suppress(ValueError, IndexError):
             return self.columns[int(name)]
-        from difflib import get_close_matches
-
         names = {_folded(column.name): column.name for column in self.columns}
         near = [quoted(names[key]) for key in get_close_matches(_folded(name), names, n=3)]
         hint = f" (did you mean {' or '.join(near)}?)" if near else ""
@@ -127,12 +138,10 @@ class Table:
 
     def select(self, wanted: str | Iterable[object]) -> list[Column]:
         """Columns by a list of names, or by one text with commas between the names."""
-        if isinstance(wanted, str):
-            wanted = self._split_names(wanted)
-        elif not isinstance(wanted, Iterable):
-            wanted = [wanted]
-        chosen = [self.find(name) for name in wanted]
-        if not chosen:
+        wanted = self._split_names(wanted) if isinstance(wanted, str) else wanted
+        if not (
+            chosen := list(map(self.find, wanted if isinstance(wanted, Iterable) else [wanted]))
+        ):
             raise InputError("the list of columns is empty")
         if len(set(chosen)) < len(chosen):
             twice = next(column for column in chosen if chosen.count(column) > 1)
@@ -152,9 +161,12 @@ class Table:
 
     def data_columns(self) -> list[Column]:
         """The columns that are features if the user chooses none."""
-        if self.row_names:
-            self.notes.append(f"{self.name}: the first column was read as the rows' names")
-        return [column for column in self.columns if column is not self.row_names]
+        if (names := self.row_names) is None or names not in self.columns:
+            return self.columns
+        which = "first column" if names is self.columns[0] else f"column {quoted(names.name)}"
+        advice = f"; if it is data, say {option('row_names', False)}" * (not self.has_row_names)
+        self.notes.append(f"{self.name}: the {which} was read as the rows' names{advice}")
+        return [one for one in self.columns if one is not names and not one.is_index]
 
     def numbers(self, column: Column, advice: str = "", exact: bool = False) -> list[str] | None:
         """The column's numbers as Python writes them, with "" for a gap. None if it holds text.
@@ -166,55 +178,52 @@ class Table:
         if self._plain_mark(column):
             return "".join(column.blocks).replace(",", ".").split("\0")[:-1]
         cells = column.cells()
-        filled = {cell: uses for cell, uses in Counter(cells).items() if not numerals.is_gap(cell)}
-        fractions = set(
-            filter(numerals.is_fraction, filled if exact or column.has_fractions else ())
-        )
-        if texts := [one for one in filled if not (one in fractions or numerals.is_numeral(one))]:
-            if 2 * sum(map(filled.__getitem__, texts)) >= sum(filled.values()):
+        uses = Counter(filterfalse(numerals.is_gap, cells))
+        is_number = numerals.is_number if exact or column.has_fractions else numerals.is_numeral
+        if texts := list(filterfalse(is_number, uses)):
+            if 2 * sum(map(uses.__getitem__, texts)) >= uses.total():
                 return None
             message = f"{quoted(texts[0])} is text among numbers{advice}"
             raise self.error(cells.index(texts[0]), column, message)
-        units = {unit: cell for cell in reversed(filled) if (unit := numerals.currency(cell))}
+        units = {unit: cell for cell in reversed(uses) if (unit := numerals.currency(cell))}
         if len(units) > 1:
             row = max(map(cells.index, units.values()))
             raise self.error(row, column, f"the currencies {' and '.join(units)} are mixed")
-        mark = self.decimal_mark(column) or "."
-        reading = {cell: numerals.plain(cell, mark) for cell in filled}
-        reading |= {cell: cell if exact else numerals.rounded(cell) for cell in fractions}
-        return [reading.get(cell) or "" for cell in cells]
+        mark, fraction = self.decimal_mark(column) or ".", str if exact else numerals.rounded
+        reading = {cell: numerals.plain(cell, mark) or fraction(cell) for cell in uses}
+        return list(map(reading.get, cells, repeat("")))
 
     def decimal_mark(self, column: Column) -> str | None:
-        """The mark by which `numbers` reads the column. None if no cell has either."""
-        if not any(mark in block for block in column.blocks for mark in ".,"):
+        """The mark by which `numbers` reads the column. None if no number has either."""
+        if not any("." in block or "," in block for block in column.blocks):
             return None
         if plain := self._plain_mark(column):
             return plain
         cells = column.cells()
-        marked = [cell for cell in dict.fromkeys(cells) if "." in cell or "," in cell]
-        marked = list(filter(numerals.is_numeral, marked))
-        misfits = {
-            mark: next((cell for cell in marked if not numerals.plain(cell, mark)), None)
-            for mark in self.decimal or ".,"
-        }
-        fitting = [mark for mark, misfit in misfits.items() if misfit is None]
-        if not fitting:
-            row = max(cells.index(misfit) for misfit in misfits.values() if misfit)
-            other = f"{option('decimal')} says" if self.decimal else "the cells above it"
-            message = f"{quoted(cells[row])} has another decimal mark than {other}"
-            raise self.error(row, column, message)
-        if len(fitting) == 1 or not marked:
-            return fitting[0] if marked else None
+        marked = filter(re.compile("[.,]").search, dict.fromkeys(cells))
+        marks, numbers = self.decimal or ".,", list(filter(numerals.is_numeral, marked))
+        for cell in numbers:
+            if not (marks := "".join(mark for mark in marks if numerals.plain(cell, mark))):
+                other = f"{option('decimal')} says" if self.decimal else "the cells above it"
+                message = f"{quoted(cell)} has another decimal mark than {other}"
+                raise self.error(cells.index(cell), column, message)
+        if not numbers or len(marks) == 1:
+            return marks if numbers else None
+        return self._doubtful_mark(column, numbers[0])
+
+    def _doubtful_mark(self, column: Column, cell: str) -> str:
+        """For cells like 1,234 the other columns decide, and then custom."""
         tops = [block for other in self.columns for block in other.blocks[:1]]
         shown = [mark for mark in ".," if any(numerals.shows_decimal([top], mark) for top in tops)]
         if len(shown) == 1:
             return shown[0]
-        if self.usual_decimal and self.usual_decimal in marked[0]:
+        if self.usual_decimal and self.usual_decimal in cell:
             return self.usual_decimal
-        either = " or ".join(numerals.plain(marked[0], mark) or "" for mark in ".,")
-        say = " or ".join(option("decimal", mark) for mark in ("point", "comma"))
-        message = f"{quoted(marked[0])} could be {either}; say which with {say}"
-        raise self.error(cells.index(marked[0]), column, message)
+        either = f"{numerals.plain(cell, '.')} or {numerals.plain(cell, ',')}"
+        say = f"say which with {option('decimal', 'point')} or {option('decimal', 'comma')}"
+        raise self.error(
+            column.cells().index(cell), column, f"{quoted(cell)} could be {either}; {say}"
+        )
 
     def _plain_mark(self, column: Column) -> str | None:
         """For a column of bare numbers that leave no doubt, which is read far more quickly."""
@@ -227,11 +236,27 @@ class Table:
         return None
 
 
+def are_names(cells: Sequence[str]) -> bool:
+    """Words or whole numbers, all different."""
+    whole = all(cell.isdecimal() or not numerals.is_number(cell) for cell in cells[:100])
+    return whole and len(set(cells)) == len(cells)
+
+
+def _has_the_only_words(first: Column, others: list[Column]) -> bool:
+    """Or more words than the others have together, and none of theirs."""
+    names = set(first.top())
+    if any(map(numerals.is_number, names)) or None not in map(numerals.truth, names):
+        return False
+    cells = {cell for other in others for cell in other.top() if cell}
+    words = {
+        cell for cell in cells if not numerals.is_number(cell) and numerals.truth(cell) is None
+    }
+    return words.isdisjoint(names) and len(words) < len(names)
+
+
 def named(columns: Sequence[Column]) -> str:
     return listed([quoted(column.name) for column in columns[:LISTED]], len(columns))
 
 
 def _folded(name: str) -> str:
-    from unicodedata import normalize
-
-    return " ".join(normalize("NFKC", name).casefold().split())
+    return " ".join(normalize("NFKC", name).casefold().lstrip("#").split())

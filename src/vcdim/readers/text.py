@@ -1,8 +1,6 @@
 """From a path to text, however it was compressed, encoded or broken into lines."""
 
 import io
-import json
-import math
 import os
 import re
 import sys
@@ -11,7 +9,8 @@ from importlib import import_module
 from typing import IO
 
 from vcdim.caching import cached_property
-from vcdim.errors import InputError
+from vcdim.errors import InputError, option
+from vcdim.readers.options import NO_OPTIONS, ReadOptions
 
 MOST_BYTES = 2**30
 LISTED = 12
@@ -19,7 +18,7 @@ LISTED = 12
 Path = str | os.PathLike[str]
 
 _PACKERS = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", rb"\xfd7zXZ\0": "lzma"}
-_GUESSED = {"cp1252": "Windows-1252", "latin_1": "Latin-1"}
+_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 _BLOCK = 2**16
 
 
@@ -28,39 +27,49 @@ class File:
 
     line_word = "line"
 
-    def __init__(self, name: str, data: bytes, suffix: str = "") -> None:
-        self.name, self.data, self.suffix = name, data, suffix
+    def __init__(self, name: str, data: bytes, options: ReadOptions = NO_OPTIONS) -> None:
+        self.name, self.data, self.options = name, data, options
+        self.suffix = os.path.splitext(re.sub(r"\.(gz|bz2|xz)$", "", name.lower()))[1]
         self.notes: list[str] = []
 
     @cached_property
     def content(self) -> str:
         """The text, with every line ending in a plain newline. The bytes are let go."""
-        from charset_normalizer import from_bytes
-
-        # In order of trust, since the library ranks for prose and takes ∅ for Windows-1252.
-        encodings = [json.detect_encoding(self.data).replace("-", "_"), "utf_8", *_GUESSED]
-        readings = from_bytes(
-            self.data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
-        )
-        reading = min(readings, key=lambda one: encodings.index(one.encoding))
-        content = str(reading)
+        content = self._decoded() if self.data.strip(b"\xef\xbb\xbf\xfe\xff\0") else ""
         if "\0" in content:
-            raise InputError(f"{self.name} is not a text file, or is UTF-16 that lacks its mark")
-        if guess := _GUESSED.get(reading.encoding):
-            self.notes.append(f"{self.name} is not UTF-8, so it was read as {guess}")
+            raise InputError(f"{self.name} is not a text file, or needs {option('encoding')}")
         # Joined files have byte-order marks in the middle, and DOS ends a file with Ctrl-Z.
-        content = content.removeprefix("ï»¿").replace("\ufeff", "").rstrip("\x1a")
+        content = content.replace("\ufeff", "").rstrip("\x1a")
         if "\r" in content:
             content = content.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        if skipped := self.options.skip_rows:  # they stay as blank lines, which keeps the numbers
+            lines = content.split("\n", skipped)
+            content = "".join("\n" * skipped + rest for rest in lines[skipped:])
         if not content or content.isspace():
-            raise InputError(f"{self.name} is empty")
+            raise InputError(f"{self.name} is empty{' past the skipped rows' * bool(skipped)}")
         self.data = b""
         return content
+
+    def _decoded(self) -> str:
+        if stated := self.options.encoding:
+            try:
+                return self.data.decode(stated)
+            except UnicodeError as error:
+                raise InputError(f"{self.name} is not {stated}: {error}") from None
+        from bs4.dammit import UnicodeDammit
+
+        text = UnicodeDammit(self.data, user_encodings=_ENCODINGS)
+        if text.original_encoding in _ENCODINGS[1:]:
+            self.notes.append(
+                f"{self.name} is not UTF-8, so it was read as {text.original_encoding.title()}; "
+                f"{option('encoding')} names another"
+            )
+        return text.unicode_markup or ""
 
     @cached_property
     def opening(self) -> str:
         """The comments at the top and the next lines, where a format has its signature."""
-        comments = re.match(r"(?:[ \t]*+(?:[#%].*+|c\b.*+)?\n)*+", self.content)
+        comments = re.match(r"(?:[ \t]*+(?:[#%].*+|c\b.*+)?\n)*", self.content)
         return self.content[: (comments.end() if comments else 0) + 2000]
 
     def blocks(self, start: int = 0) -> Iterator[str]:
@@ -78,9 +87,8 @@ class File:
     def line_at(self, offset: int) -> int:
         return self.content.count("\n", 0, offset) + 1
 
-    def error(self, line: int, message: str, column: int | None = None) -> InputError:
-        place = "" if column is None else f", column {column}"
-        return InputError(f"{self.name}, {self.line_word} {line}{place}: {message}")
+    def error(self, line: int, message: str) -> InputError:
+        return InputError(f"{self.name}, {self.line_word} {line}: {message}")
 
     def note(self, line: int, message: str) -> None:
         self.notes.append(str(self.error(line, message)))
@@ -97,11 +105,27 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def check_limit(name: str, size: int, most: int, what: str) -> None:
+    """Call it before allocating."""
+    if size > most:
+        raise InputError(f"{name} has {size:,} {what}, past the limit of {most:,}")
+
+
+def sizes(what: str, **counts: int) -> str:
+    """What a result says that it read, such as "matrix, 4 rows, 1 column"."""
+    return ", ".join([what.strip(), *(counted(count, one) for one, count in counts.items())])
+
+
+def either(keyword: str) -> str:
+    """The two ways to settle a question, as a refusal ends."""
+    return f"say {option(keyword, True)} or {option(keyword, False)}"
+
+
 def display_name(path: Path) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 
 
-def read_text(path: Path) -> File:
+def read_text(path: Path, options: ReadOptions = NO_OPTIONS) -> File:
     """A file or standard input, unpacked if it is compressed."""
     name = display_name(path)
     try:
@@ -114,7 +138,7 @@ def read_text(path: Path) -> File:
         elif not os.path.exists(path):
             raise InputError(f"{name or repr('')}: no such file")
         else:
-            _check_length(name, os.path.getsize(path))
+            check_limit(name, os.path.getsize(path), MOST_BYTES, "bytes")
             with open(path, "rb") as file:
                 data = _read_within_limit(name, file)
     except OSError as error:
@@ -126,18 +150,12 @@ def read_text(path: Path) -> File:
             raise
         except Exception:  # each packer has errors of its own
             raise InputError(f"{name}: the {packer} data is damaged or cut short") from None
-    return File(name, data, os.path.splitext(re.sub(r"\.(gz|bz2|xz)$", "", name.lower()))[1])
+    return File(name, data, options)
 
 
 def _read_within_limit(name: str, file: IO[bytes] | io.BufferedIOBase) -> bytes:
     chunks, length = [], 0
     while chunk := file.read(2**22):
-        length += len(chunk)
-        _check_length(name, length)
         chunks.append(chunk)
+        check_limit(name, length := length + len(chunk), MOST_BYTES, "bytes or more")
     return b"".join(chunks)
-
-
-def _check_length(name: str, length: int) -> None:
-    if length > MOST_BYTES:
-        raise InputError(f"{name} is past the limit of {MOST_BYTES:,} bytes")

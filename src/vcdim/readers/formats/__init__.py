@@ -7,40 +7,31 @@ suffix, and then the plain format for the kind of data that was asked for.
 import re
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from vcdim import plugins
-from vcdim.arguments import choice
-from vcdim.errors import InputError
+from vcdim.errors import InputError, option, unknown
+from vcdim.readers.formats._mistaken import refuse_mistaken
+from vcdim.readers.incidence import Incidence
+from vcdim.readers.options import KINDS, OF_CLASSES
+from vcdim.readers.table import Table
 from vcdim.readers.text import File
 
-if TYPE_CHECKING:
-    from vcdim.readers.incidence import Incidence
-    from vcdim.readers.table import Table
-
-KINDS = ("matrix", "sets", "graph")
-_PLAIN = {"matrix": "csv", "sets": "set-list", "graph": "edge-list", "table": "csv"}
+_USUAL = {None: None, True: "matrix"}  # only a table has many labels
+_PLAIN: dict[str | None, str] = {
+    "matrix": "csv",
+    "sets": "set-list",
+    "graph": "edge-list",
+    "table": "csv",
+}
 _FEW_LINES = 4  # so short a list has another format's shape by chance
-
-
-class Reading(NamedTuple):
-    """What was asked for."""
-
-    kind: str | None
-    directed: bool = False
-    graph: int | None = None
-    named: bool = False
-    """The format was chosen by its own name."""
-    header: bool | None = None
-    decimal: str | None = None
-    sheet: str | None = None
 
 
 class Format(NamedTuple):
     title: str
     gives: tuple[str, ...]
     """Some of `KINDS` and "table", the usual one first."""
-    read: "Callable[[File, Reading], Incidence | Table]"
+    read: Callable[[File], Incidence | Table]
     suffixes: tuple[str, ...] = ()
     shared_suffixes: tuple[str, ...] = ()
     """Plain lists have these too, so they yield to --format."""
@@ -50,7 +41,8 @@ class Format(NamedTuple):
     """For a format without a signature: whether a file asked for as this kind has its shape."""
     presumed: bool = False
     """That shape is evidence enough. Otherwise the file is refused, with the format's name."""
-    several: bool = False
+    takes: tuple[str, ...] = ()
+    """The options that apply, besides those of any class and of any text."""
 
 
 def load(name: str) -> Format:
@@ -70,51 +62,79 @@ def opens_with(word: str, pattern: str) -> Callable[[File], object]:
     )
 
 
-def choose(file: File, kind: str | None, named: str | None = None) -> str:
-    """The name of the format to read in. It refuses a file that is not what it was said to be."""
-    every = {name: load(name) for name in names()}
-    named = named and choice(named, "format", every)
+def read(file: File) -> tuple[str, Incidence | Table]:
+    """The name of the file's format, and what it holds."""
+    options, name = file.options, _choose(file)
+    chosen = load(name)
+    data_only = chosen.gives == ("table",) and not options.labelled
+    if options.kind not in chosen.gives and (options.kind or data_only):
+        raise InputError(
+            f"{file.name} looks like {name}, which is read as {' or '.join(chosen.gives)}, "
+            f"and not as {options.kind or 'a class'}"
+        )
+    takes = (
+        "file_format",
+        *OF_CLASSES,
+        *chosen.takes,
+        *("encoding", "skip_rows") * (not chosen.magic),
+    )
+    options.refuse_all_but(takes, f"{file.name}, which is read as {name}")
+    found = chosen.read(file)
+    found.notes = list(dict.fromkeys(file.notes + found.notes))
+    if isinstance(found, Table):
+        found.format, found.title, found.has_row_names = name, chosen.title, options.row_names
+    return name, found
 
-    def first(test: Callable[[Format], object]) -> str | None:
-        return next((name for name, one in every.items() if test(one)), None)
 
-    shown = first(lambda one: one.magic and re.match(one.magic, file.data))
-    by_suffix = first(lambda one: file.suffix in one.suffixes)
-    if not (shown or ((named or by_suffix) and every[named or by_suffix or ""].magic)):
-        shown = first(lambda one: one.signature and one.signature(file))
+def _first(test: Callable[[Format], object]) -> str | None:
+    return next((name for name in names() if test(load(name))), None)
+
+
+def _choose(file: File) -> str:
+    """It refuses a file that is not what it was said to be."""
+    named = file.options.file_format
+    if named and named not in names():
+        raise unknown("format", named, KINDS + names())
+    said = named or _first(lambda one: file.suffix in one.suffixes and _may_be(one, file))
+    shown = _first(lambda one: one.magic and re.match(one.magic, file.data))
+    if not (shown or (said and load(said).magic)):
+        shown = _first(lambda one: one.signature and one.signature(file))
     if named and shown not in (None, named):
         raise InputError(f"{file.name} looks like {shown}, not {named}")
-    if by_suffix and kind == "table" and not every[by_suffix].magic:
-        by_suffix = by_suffix if kind in every[by_suffix].gives else None
-    name = shown or named or by_suffix
-    if name is None:
-        hinted = first(lambda one: file.suffix in one.shared_suffixes)
-        asked = kind or (hinted and every[hinted].gives[0])
-        alike = [key for key, one in every.items() if one.resembles and one.resembles(file, asked)]
-        name = next((name for name in alike if name == hinted or every[name].presumed), None)
-        name = name or (_PLAIN[kind] if kind else hinted)
-        if alike and name not in alike:
-            doubt = f"{file.name} has the shape of {' and of '.join(alike)}, with a line of counts"
-            if name and file.content.strip().count("\n") < _FEW_LINES:
-                file.notes.append(f"{doubt}, but was read as {name}")
-            else:
-                plain = f", or --format {name} if that line is data" if name else ""
-                raise InputError(f"{doubt}; name the one that it is with --format{plain}")
+    return shown or said or _by_shape(file)
+
+
+def _may_be(format: Format, file: File) -> object:
+    """A table of data may have a graph's suffix."""
+    return file.options.kind != "table" or format.magic or "table" in format.gives
+
+
+def _by_shape(file: File) -> str:
+    hinted = _first(lambda one: file.suffix in one.shared_suffixes)
+    kind = file.options.kind or (hinted and load(hinted).gives[0]) or _USUAL[file.options.labelled]
+    refuse_mistaken(file, kind)
+    alike = [name for name in names() if (test := load(name).resembles) and test(file, kind)]
+    sure = [name for name in alike if name == hinted or load(name).presumed]
+    usual = hinted if hinted and not file.options.kind else _PLAIN.get(kind)
+    return sure[0] if sure else _plain(file, usual, alike)
+
+
+def _plain(file: File, name: str | None, alike: list[str]) -> str:
+    if alike:
+        doubt = f"{file.name} has the shape of {' and of '.join(alike)}, with a line of counts"
+        if not name or file.content.strip().count("\n") >= _FEW_LINES:
+            plain = f", or {option('format', name)} if that line is data" if name else ""
+            raise InputError(f"{doubt}; name the one that it is with {option('format')}{plain}")
+        file.notes.append(f"{doubt}, but was read as {name}")
     if name is None:
         raise InputError(
             f"{file.name} could be a matrix, a list of sets or an edge list; "
-            "say which with --format matrix, sets or graph"
-        )
-    gives = every[name].gives
-    if kind not in gives and (kind or gives == ("table",)):
-        raise InputError(
-            f"{file.name} looks like {name}, which is read as {' or '.join(gives)}, "
-            f"and not as {kind or 'a class'}"
+            f"say which with {option('format', 'matrix')}, sets or graph"
         )
     return name
 
 
-def attempt(read: "Callable[[], Incidence]", file: File) -> "Incidence | None":
+def attempt(read: Callable[[], Incidence], file: File) -> Incidence | None:
     """What a reader makes of a file, if it can. It leaves no note."""
     notes = len(file.notes)
     try:

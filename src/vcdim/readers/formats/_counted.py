@@ -3,12 +3,10 @@
 from array import array
 from collections.abc import Iterator, Sequence
 
-from vcdim.errors import InputError, quoted
-from vcdim.readers.formats import Reading
+from vcdim.errors import InputError, option, quoted
 from vcdim.readers.incidence import Incidence, Numbered
+from vcdim.readers.records import Record
 from vcdim.readers.text import File, counted
-
-Record = tuple[int, list[str]]
 
 GAP = r'[ \t,;|"]+'
 THEN_DATA = r'[ \t,;|"]*+$[\s",;|]*+(?:[ceandvx]\b|[%#\d]|\Z)'
@@ -73,18 +71,17 @@ def note_weights(file: File, line: int) -> None:
     file.note(line, "the weights play no part, and were ignored")
 
 
-def chosen_graph(file: File, count: int, reading: Reading) -> int:
+def chosen_graph(file: File, count: int) -> int:
     """The place from 0 of the graph to read, in a file that holds so many."""
+    wanted = file.options.graph
     if not count:
         raise InputError(f"{file.name} holds no graph")
-    if (reading.graph or count) > (count if reading.graph else 1):
-        raise InputError(
-            f"{file.name} holds {counted(count, 'graph')}; "
-            f"choose one with --graph N, from 1 to {count}"
-        )
+    if (wanted or count) > (count if wanted else 1):
+        choose = f"choose one with {option('graph')}, from 1 to {count}"
+        raise InputError(f"{file.name} holds {counted(count, 'graph')}; {choose}")
     if count > 1:
-        file.notes.append(f"{file.name}: read graph {reading.graph} of {count:,}")
-    return (reading.graph or 1) - 1
+        file.notes.append(f"{file.name}: read graph {wanted} of {count:,}")
+    return (wanted or 1) - 1
 
 
 def read_sets(

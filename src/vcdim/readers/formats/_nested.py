@@ -1,84 +1,84 @@
 """What a list of lists stands for, once its brackets are gone."""
 
-from collections import Counter
+from dataclasses import replace
+from itertools import chain
 from operator import eq
-from typing import TYPE_CHECKING
 
-from vcdim.errors import InputError, quoted
-from vcdim.readers.formats import Reading
+from vcdim.errors import InputError, option, quoted
+from vcdim.readers.building import from_records
 from vcdim.readers.incidence import Incidence, from_ends, from_members
+from vcdim.readers.labels import is_binary
 from vcdim.readers.lists import check_names
-from vcdim.readers.matrices import from_rows, is_label
+from vcdim.readers.matrices import as_matrix
+from vcdim.readers.options import OF_TABLES
+from vcdim.readers.records import ONE_COLUMN
+from vcdim.readers.table import Column, Table
 from vcdim.readers.text import File
 
-if TYPE_CHECKING:
-    from vcdim.readers.table import Table
 
-
-def from_lists(
-    file: File, lists: list[list[str]], reading: Reading, names: list[str] | None = None
-) -> "Incidence | Table":
-    file.line_word = "list"
-    width = len(lists[0]) if lists else 0
-    even = all(len(row) == width for row in lists)
-    labels = even and width > 0 and all(map(is_label, {cell for row in lists for cell in row}))
-    repeats = any(len(set(row)) < len(row) for row in lists)
-    kind = reading.kind or ("matrix" if labels else "sets")
-    if not reading.kind and even and width > 1 and not labels:
-        raise InputError(
-            f"{file.name} has lists of one length, which could be sets or the edges or rows of a "
-            "graph; say which with --format sets or graph"
-        )
-    if kind == "table":
-        return _table(file, lists)
-    if kind == "matrix" or (kind == "graph" and width != 2 and even and (labels or not names)):
-        if not (lists and all(lists)):
-            raise InputError(f"{file.name} has an empty list, which is no row of a matrix")
-        header = None if labels or not all(map(str.isidentifier, lists[0])) else (1, lists[0])
-        table = from_rows(file, header, list(enumerate(lists, 1))[bool(header) :], kind == "graph")
-        if (
-            kind == "graph"
-            and width == 3
-            and not labels
-            and any(map(eq, table.one_rows, table.one_columns))
-        ):
+def from_lists(file: File, lists: list[list[str]], names: list[str] | None) -> Incidence | Table:
+    file.line_word, widths = "list", set(map(len, lists))
+    width = widths.pop() if len(widths) == 1 else 0
+    labels = width > 0 and all(map(is_binary, {*chain.from_iterable(lists)}))
+    kind = file.options.kind or _plain_kind(file, width, labels)
+    if kind in ("table", "matrix"):
+        return _table(file, lists, names)
+    if kind == "graph" and width not in (0, 2) and (labels or not names):
+        graph = as_matrix(_table(file, lists, names), file.options)
+        if width == 3 and not labels and any(map(eq, graph.one_rows, graph.one_columns)):
             raise InputError(
                 f"{file.name} could be a matrix or edges with weights; list bare edges"
             )
-    else:
-        if labels and repeats and width > 2:
-            raise InputError(f"{file.name} looks like a matrix of labels and not like sets")
-        if empty := next((place for place, row in enumerate(lists, 1) if "" in row), None):
-            raise file.error(empty, "a name is empty")
-        table = from_members(file.name, lists) if kind == "sets" else _graph(file, lists, names)
-        check_names(table, file.notes)
-    if names and table.kind != "graph":
-        table.rows = names
+        return graph
+    if labels and width > 2:  # so each list repeats a member
+        raise InputError(f"{file.name} looks like a matrix of labels and not like sets")
+    return _names(file, lists, names)
+
+
+def _plain_kind(file: File, width: int, labels: bool) -> str:
+    if labels or (width and file.options.labelled):
+        return "matrix"
+    if width > 1:
+        raise InputError(
+            f"{file.name} has lists of one length, which could be sets or the edges or rows of a "
+            f"graph; say which with {option('format', 'sets')} or graph"
+        )
+    return "sets"
+
+
+def _table(file: File, lists: list[list[str]], names: list[str] | None) -> Table:
+    """Lists have no titles, and their header has words."""
+    if not (lists and all(map(any, lists))):
+        raise InputError(f"{file.name} has an empty list, which is no row of a table")
+    header = file.options.header
+    header = header if header is not None or any(map(str.isidentifier, lists[0])) else False
+    file.options = replace(file.options, skip_rows=0, header=False if names else header)
+    table = from_records(file, enumerate(lists, 1), ONE_COLUMN)
+    table.decimal = "."
+    for column in table.columns:
+        column.has_fractions = True
+    if names:
+        table.row_names = Column("")
+        table.row_names.extend(names)
     return table
 
 
-def _graph(file: File, lists: list[list[str]], names: list[str] | None) -> Incidence:
-    if names:
+def _names(file: File, lists: list[list[str]], names: list[str] | None) -> Incidence:
+    """Sets, a graph's edges, or each named vertex with its neighbors."""
+    file.options.refuse(OF_TABLES, "lists of members")
+    is_graph = file.options.kind == "graph"
+    for place, row in enumerate(lists, 1):
+        if "" in row or (is_graph and not names and len(row) != 2):
+            raise file.error(place, "a name is empty" if "" in row else f"{quoted(row)} is no edge")
+    if not is_graph:
+        table = from_members(file.name, lists)
+        table.rows = names or table.rows
+    elif names:
         ends = (end for x, row in zip(names, lists, strict=True) for y in row for end in (x, y))
-        return from_ends(file.name, ends, names)
-    for place, row in enumerate(lists, 1):
-        if len(row) != 2:
-            raise file.error(place, f"{quoted(row)} is not a pair of vertices")
-    if len(lists) == 2:
-        file.notes.append(f"{file.name} was read as two edges, and not as an adjacency matrix")
-    return from_ends(file.name, (end for row in lists for end in row))
-
-
-def _table(file: File, lists: list[list[str]]) -> "Table":
-    from vcdim.readers.frames import from_text_rows
-    from vcdim.readers.numerals import is_numeral
-
-    width = Counter(map(len, lists)).most_common(1)[0][0] if lists else 0
-    for place, row in enumerate(lists, 1):
-        if len(row) != width:
-            raise file.error(place, f"{len(row)} cells, but the table has {width} columns")
-    named = (
-        len(lists) > 1 and any(map(is_numeral, lists[1])) and all(map(str.isidentifier, lists[0]))
-    )
-    names = lists[0] if named else list(map(str, range(width)))
-    return from_text_rows(file, names, list(enumerate(lists, 1))[named:])
+        table = from_ends(file.name, ends, names)
+    else:
+        table = from_ends(file.name, chain.from_iterable(lists))
+        if len(lists) == 2:
+            file.notes.append(f"{file.name} was read as two edges, and not as an adjacency matrix")
+    check_names(table, file.notes)
+    return table

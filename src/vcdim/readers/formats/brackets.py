@@ -5,29 +5,26 @@ in brackets on each line (Sage), and Julia's display under `2×2 Matrix{Int64}:`
 """
 
 import re
-from typing import TYPE_CHECKING
 
 from vcdim.errors import InputError, quoted
-from vcdim.readers.formats import Format, Reading
+from vcdim.readers.formats import Format
+from vcdim.readers.formats._nested import from_lists
+from vcdim.readers.incidence import Incidence
+from vcdim.readers.options import OF_TABLES
+from vcdim.readers.table import Table
 from vcdim.readers.text import File
-
-if TYPE_CHECKING:
-    from vcdim.readers.incidence import Incidence
-    from vcdim.readers.table import Table
 
 # A title, comments, an assignment, and a call or a type such as `array(` or `Bool`.
 _TITLE = r"(?:\s*+([A-Za-z][^\[\]{}()=\n]*+)\n)?"
 _BEFORE = (
-    _TITLE + r"(?:\s*+[#%].*+)*+\s*+(?:[\w\[\]]++\s*+:?=\s*+)?(?:[\w.]++(?:\((?:\w++,)?\s*+)?)?"
+    _TITLE + r"(?>(?:\s*+[#%].*+)*)\s*+(?:[\w\[\]]++\s*+:?=\s*+)?(?:[\w.]++(?:\((?:\w++,)?\s*+)?)?"
 )
 _AFTER = r"(?:,\s*+dtype=[\w.]++)?[\s);]*+"
 _DISPLAY = r"\s*+(\d{1,9})×(\d{1,9}) (?:Bit)?(?:Matrix|Array).*:\n"
 _NUMBER = r"(?:[-+]?[\d.]|true|false)"
 
 
-def read(file: File, reading: Reading) -> "Incidence | Table":
-    from vcdim.readers.formats._nested import from_lists
-
+def read(file: File) -> Incidence | Table:
     if cut := re.search(r"[⋮…⋱]|\.\.\.(?![ \t]*\n)|^[ \t]*\.\.\.|<<\d+>>", file.content, re.M):
         raise file.error(file.line_at(cut.start()), "entries were left out when this was printed")
     if shown := re.match(_DISPLAY, file.content):
@@ -36,9 +33,9 @@ def read(file: File, reading: Reading) -> "Incidence | Table":
             raise file.error(1, "the rows below do not have the size that this line states")
     else:
         rows = _rows(file)
-    if reading.kind == "sets" and not _is_nested(file):
+    if file.options.kind == "sets" and not _is_nested(file):
         raise InputError(f"{file.name} looks like a matrix in brackets, and not like sets")
-    return from_lists(file, rows, reading)
+    return from_lists(file, rows, None)
 
 
 def _rows(file: File) -> list[list[str]]:
@@ -79,11 +76,7 @@ def _is_nested(file: File) -> bool:
 
 
 def _signature(file: File) -> object:
-    if (
-        "[" not in file.opening
-        and "×" not in file.opening
-        and "{{" not in "".join(file.opening.split())
-    ):
+    if not re.search(r"[\[×]|\{\s*\{", file.opening):
         return False
     two_rows = rf"\[\s*+{_NUMBER}[^\[\];\n]*?[ ,][^\[\];\n]*+[;\n]\s*+{_NUMBER}"
     quoted_json = re.match(r'\s*+\[\s*+[\[{][^"]*+"', file.opening)
@@ -107,4 +100,5 @@ FORMAT = Format(
     signature=_signature,
     resembles=resembles,
     presumed=True,
+    takes=OF_TABLES,
 )

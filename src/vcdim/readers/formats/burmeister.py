@@ -7,14 +7,14 @@ import re
 from itertools import compress
 
 from vcdim.errors import quoted
-from vcdim.readers.formats import Format, Reading, _counted
+from vcdim.readers.formats import Format, _counted
 from vcdim.readers.incidence import Incidence, check_distinct, check_size
 from vcdim.readers.text import File
 
 _START = r"B[ \t]*+\n(?:.*+\n)?[ \t]*+(\d++)[ \t]*+\n[ \t]*+(\d++)[ \t]*+(?:\n|\Z)"
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     start = re.match(rf"\s*+{_START}", file.content)
     if not start:
         raise file.error(

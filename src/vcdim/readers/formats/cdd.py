@@ -5,22 +5,18 @@ are homogeneous coordinates, for a class without a bias.
 """
 
 import re
-from typing import TYPE_CHECKING
 
 from vcdim.errors import quoted
-from vcdim.readers.formats import Format, Reading, _counted, opens_with
+from vcdim.readers.building import from_rows
+from vcdim.readers.formats import Format, _counted, opens_with
+from vcdim.readers.options import OF_TABLES
+from vcdim.readers.table import Table, check_cells
 from vcdim.readers.text import File
-
-if TYPE_CHECKING:
-    from vcdim.readers.table import Table
 
 _BEGIN = r"begin\s++(\d++|\*++)\s++(\d++)\s++(?:integer|rational|real)\b"
 
 
-def read(file: File, reading: Reading) -> "Table":
-    from vcdim.readers.frames import from_text_rows
-    from vcdim.readers.table import check_cells
-
+def read(file: File) -> Table:
     begin = re.search(rf"(?im)^[ \t]*{_BEGIN}", file.content)
     if not begin:
         raise file.error(1, "expected `begin`, and then a line like `4 3 rational`")
@@ -49,9 +45,17 @@ def read(file: File, reading: Reading) -> "Table":
     file.note(first, f"column 0 holds {meaning}, and counts unless --columns leaves it out")
     starts = range(0, len(cells), width)
     records = [(lines[start], cells[start : start + width]) for start in starts]
-    return from_text_rows(file, list(map(str, range(width))), records)
+    table = from_rows(file, list(map(str, range(width))), records)
+    for column in table.columns:
+        column.has_fractions = True
+    return table
 
 
 FORMAT = Format(
-    "cdd", ("table",), read, shared_suffixes=(".ext", ".ine"), signature=opens_with("begin", _BEGIN)
+    "cdd",
+    ("table",),
+    read,
+    shared_suffixes=(".ext", ".ine"),
+    signature=opens_with("begin", _BEGIN),
+    takes=OF_TABLES,
 )

@@ -1,33 +1,26 @@
-"""Delimited text, as a table or as a matrix of labels."""
+"""Delimited text, as a table of data or of labels."""
 
 import re
-from typing import TYPE_CHECKING
 
 from vcdim.errors import InputError
-from vcdim.readers.formats import Format, Reading
+from vcdim.readers.building import from_records
+from vcdim.readers.formats import Format
+from vcdim.readers.options import OF_RECORDS, OF_TABLES
+from vcdim.readers.packed import unpacked_records
+from vcdim.readers.records import MARKS, drop_remarks, records, separator_of
+from vcdim.readers.table import Table
 from vcdim.readers.text import File
 
-if TYPE_CHECKING:
-    from vcdim.readers.incidence import Incidence
-    from vcdim.readers.table import Table
 
-
-def read(file: File, reading: Reading) -> "Incidence | Table":
-    if reading.kind != "table":
-        from vcdim.readers.matrices import read_matrix
-
-        return read_matrix(file)
-    from vcdim.readers.records import MARKS, records, separator_of
-    from vcdim.readers.table import Table
-    from vcdim.readers.tables import fill
-
+def read(file: File) -> Table:
     if not re.search(rf'[^{MARKS}"\s]', file.content):
         raise InputError(f"{file.name} is empty")
-    separator = separator_of(file, reading.decimal)
-    # Semicolons are the mark of the places where 1.234 is a thousand and more.
-    usual = None if separator == ";" else "."
-    table = Table(file.name, [], [], decimal=reading.decimal, usual_decimal=usual)
-    return fill(table, file, records(file, separator, prose=True), reading.header, padded=False)
+    if not (is_data := file.options.kind == "table"):
+        drop_remarks(file)
+    separator = separator_of(file)
+    return from_records(
+        file, (records if is_data else unpacked_records)(file, separator), separator
+    )
 
 
-FORMAT = Format("", ("matrix", "table"), read)
+FORMAT = Format("", ("matrix", "table"), read, takes=OF_TABLES + OF_RECORDS)

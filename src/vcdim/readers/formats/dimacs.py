@@ -4,7 +4,7 @@ import re
 from array import array
 
 from vcdim.errors import InputError, quoted
-from vcdim.readers.formats import Format, Reading, _counted, opens_with
+from vcdim.readers.formats import Format, _counted, opens_with
 from vcdim.readers.graphs import check_graph
 from vcdim.readers.incidence import Incidence
 from vcdim.readers.text import File
@@ -16,7 +16,7 @@ _TAGS = dict.fromkeys(("edge", "edges", "col", "clq"), "e") | dict.fromkeys(
 _PROBLEM = rf"p{_GAP}({'|'.join(_TAGS)}){_GAP}(\d+){_GAP}(\d+)"
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     # Some collections comment the problem line out, so that the rest passes for an edge list.
     problem = re.search(rf'(?im)^[ \t"]*{_PROBLEM}', file.content) or re.search(
         rf"(?im)^[#%][ \t]*{_PROBLEM}", file.content
@@ -54,7 +54,7 @@ def _signature(file: File) -> object:
 
 def resembles(file: File, kind: str | None) -> object:
     """Edges without a problem line. As an edge list they would all start at a vertex `e`."""
-    edges = rf"(?:(?:c\b|[#%]).*+\n|\n)*+(?:(?:e|a{_GAP}\d++){_GAP}\d++{_GAP}\d.*+\n?){{2,}}+.*+"
+    edges = rf"(?:(?:c\b|[#%]).*+\n|\n)*(?:(?:e|a{_GAP}\d++){_GAP}\d++{_GAP}\d.*+\n?){{2,}}.*+"
     return (
         kind in ("graph", None)
         and re.search(r"(?m)^[ea]\b", file.opening)

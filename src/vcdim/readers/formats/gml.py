@@ -3,7 +3,7 @@
 import re
 
 from vcdim.errors import InputError
-from vcdim.readers.formats import Format, Reading, _counted, opens_with
+from vcdim.readers.formats import Format, _counted, opens_with
 from vcdim.readers.incidence import Incidence, from_ends
 from vcdim.readers.text import File
 
@@ -14,11 +14,11 @@ _TOKEN = (
 )
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     import networkx
 
     graphs = _graphs(file)
-    line, text = graphs[_counted.chosen_graph(file, len(graphs), reading)]
+    line, text = graphs[_counted.chosen_graph(file, len(graphs))]
     # Many public files repeat an edge without saying that they may.
     text = re.sub(r"\bmultigraph\s+0\b", "", text)[:-1] + " multigraph 1 ]"
     try:
@@ -55,17 +55,18 @@ def _graphs(file: File) -> list[tuple[int, str]]:
 
     text = re.sub(_TOKEN, respelled, file.content, flags=re.IGNORECASE)
     text = re.sub("[\v\f\x1c-\x1e\x85\u2028\u2029]", " ", text)
-    graphs, depth, start, line, passed = [], 0, None, 1, 0
-    for token in re.finditer(r'"[^"]*"|(\bgraph\s*)?(\[)|(\])', text):
+    graphs, depth, start, line, passed, stray = [], 0, None, 1, 0, False
+    for token in re.finditer(r'"[^"]*"|(?:\b(graph|node|edge)\s*)?(\[)|(\])', text):
         if token[2] and not depth:
-            start = token.start(2) if token[1] else None
+            start = token.start(2) if token[1] == "graph" else None
+            stray = token[1] in ("node", "edge")  # other lists are some program's settings
         depth += bool(token[2]) - bool(token[3])
         if depth < 0:
             raise file.error(text.count("\n", 0, token.start()) + 1, "this ] closes no bracket")
         if token[3] and not depth and start is not None:
             line, passed = line + text.count("\n", passed, start), start
             graphs.append((line, text[start : token.end()]))
-        elif token[3] and not depth:
+        elif token[3] and not depth and stray:
             raise file.error(text.count("\n", 0, token.start()) + 1, "this lies outside the graph")
     if depth:
         raise InputError(f"{file.name} is cut short: a bracket is never closed")
@@ -78,5 +79,5 @@ FORMAT = Format(
     read,
     shared_suffixes=(".gml",),
     signature=opens_with("graph", r"graph\s*\["),
-    several=True,
+    takes=("graph",),
 )

@@ -5,13 +5,13 @@ from array import array
 from itertools import chain
 
 from vcdim.errors import quoted
-from vcdim.readers.formats import Format, Reading, _counted, opens_with
+from vcdim.readers.formats import Format, _counted, opens_with
 from vcdim.readers.graphs import check_graph
 from vcdim.readers.incidence import Incidence, Numbered
 from vcdim.readers.text import File
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     import networkx
 
     lines = [(line, text.strip()) for line, text in file.lines() if not text.startswith(("#", "%"))]
@@ -20,7 +20,7 @@ def read(file: File, reading: Reading) -> Incidence:
     for line, text in lines:
         if not re.fullmatch(":?[?-~]+", text):
             raise file.error(line, f"{quoted(text)} is neither graph6 nor sparse6")
-    line, text = lines[_counted.chosen_graph(file, len(lines), reading)]
+    line, text = lines[_counted.chosen_graph(file, len(lines))]
     size, sparse = _size(text.removeprefix(":")), text[0] == ":"
     if size is None:
         raise file.error(line, "the graph is cut short")
@@ -44,7 +44,7 @@ def _size(text: str) -> int | None:
 
 def resembles(file: File, kind: str | None, sparse: bool = False) -> bool:
     """No edge is one word. A set could be, but hardly one of just the right length."""
-    if kind not in ("graph", None) or not re.fullmatch(r"(?::?[?-~]++\n*+)++:?", file.opening):
+    if kind not in ("graph", None) or not re.fullmatch(r"(?::?[?-~]++\n*+)+:?", file.opening):
         return False
     word = file.content.partition("\n")[0]
     if sparse or word[0] == ":":
@@ -61,5 +61,5 @@ FORMAT = Format(
     signature=opens_with(">>", ">>graph6<<"),
     resembles=resembles,
     presumed=True,
-    several=True,
+    takes=("graph",),
 )

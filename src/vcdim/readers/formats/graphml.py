@@ -6,7 +6,8 @@ notice.
 
 from typing import NamedTuple
 
-from vcdim.readers.formats import Format, Reading, _counted
+from vcdim.lazy import lazy_imports
+from vcdim.readers.formats import Format, _counted
 from vcdim.readers.incidence import Incidence, from_ends
 from vcdim.readers.text import File
 
@@ -23,9 +24,11 @@ class _Graph(NamedTuple):
     """The ends of the undirected edges."""
 
 
-def read(file: File, reading: Reading) -> Incidence:
+with lazy_imports():
     from xml.parsers import expat
 
+
+def read(file: File) -> Incidence:
     parser = expat.ParserCreate()
     graphs: list[_Graph] = []
     around: list[tuple[str, bool]] = []  # each open element, and whether edges in it are directed
@@ -67,9 +70,11 @@ def read(file: File, reading: Reading) -> Incidence:
         parser.Parse(file.content.lstrip(), True)
     except expat.ExpatError as error:
         raise file.error(error.lineno, f"broken XML: {expat.ErrorString(error.code)}") from None
-    vertices, ends, two_way = graphs[_counted.chosen_graph(file, len(graphs), reading)]
+    vertices, ends, two_way = graphs[_counted.chosen_graph(file, len(graphs))]
     directed = len(two_way) < len(ends)
-    graph = from_ends(file.name, ends + two_way[::-1] * (directed and reading.directed), vertices)
+    graph = from_ends(
+        file.name, ends + two_way[::-1] * bool(directed and file.options.directed), vertices
+    )
     graph.directed = directed
     return graph
 
@@ -80,5 +85,5 @@ FORMAT = Format(
     read,
     suffixes=(".graphml",),
     signature=lambda file: file.opening.lstrip().startswith(("<?xml", "<graphml")),
-    several=True,
+    takes=("graph",),
 )

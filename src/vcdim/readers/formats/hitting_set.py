@@ -1,11 +1,11 @@
 """A set system of the PACE challenge: `p hs POINTS SETS`, and a set to a line."""
 
-from vcdim.readers.formats import Format, Reading, _counted, opens_with
+from vcdim.readers.formats import Format, _counted, opens_with
 from vcdim.readers.incidence import Incidence, check_size
 from vcdim.readers.text import File
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     lines = _counted.words_by_line(file, "c%#", blanks=True)
     first, words = _counted.first_line(file, lines)
     if words[:2] != ["p", "hs"] or len(words) != 4:

@@ -1,11 +1,11 @@
 """hMETIS: `HYPEREDGES VERTICES [WEIGHTS]`, a hyperedge to a line, and then any vertex weights."""
 
-from vcdim.readers.formats import Format, Reading, _counted, attempt
+from vcdim.readers.formats import Format, _counted, attempt
 from vcdim.readers.incidence import Incidence, check_size
 from vcdim.readers.text import File
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     lines = _counted.words_by_line(file, blanks=True)
     first, words = _counted.first_line(file, lines)
     counts = _counted.wholes(file, first, words)
@@ -21,7 +21,7 @@ def read(file: File, reading: Reading) -> Incidence:
 
 def resembles(file: File, kind: str | None) -> object:
     asked = kind in ("sets", None) and _counted.starts_with_counts(file, 3)
-    return asked and attempt(lambda: read(file, Reading(kind)), file)
+    return asked and attempt(lambda: read(file), file)
 
 
 FORMAT = Format("hMETIS", ("sets",), read, suffixes=(".hgr", ".hmetis"), resembles=resembles)

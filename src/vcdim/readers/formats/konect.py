@@ -4,10 +4,11 @@ The two sides of a bipartite graph each count from 1, and are named L1, L2, ... 
 """
 
 import re
+from dataclasses import replace
 from itertools import cycle
 from operator import add
 
-from vcdim.readers.formats import Format, Reading, _counted, edge_list, opens_with
+from vcdim.readers.formats import Format, _counted, edge_list, opens_with
 from vcdim.readers.graphs import check_graph
 from vcdim.readers.incidence import Incidence, from_ends
 from vcdim.readers.text import File
@@ -17,7 +18,7 @@ _WEIGHTS = r"\w*(?:weighted|positive|signed|dynamic)"
 _BANNER = rf'%[ \t,;|"]*(sym|asym|bip)(?:{_GAP}({_WEIGHTS}).*|[ \t,;|"]*$)'
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     banner = re.search(rf'(?im)^[ \t"]*{_BANNER}', file.opening)
     if not banner:
         raise file.error(1, "expected a line like `% sym unweighted`")
@@ -34,7 +35,8 @@ def read(file: File, reading: Reading) -> Incidence:
     check_graph(file.name, sum(sides.values()), promised)
     if counts:  # or they would be noted as an edge that a comment hides
         file.content = file.content.replace(counts[0].strip(), "%", 1)
-    ends = edge_list.ends(file, reading)
+    file.options = replace(file.options, columns=(0, 1), header=False, comments=True)
+    ends = edge_list.ends(file)
     graph = from_ends(file.name, map(add, cycle(sides), ends))
     graph.directed = structure == "asym"
     if structure == "bip":

@@ -5,11 +5,11 @@ another way, which a checkpoint's digest would notice.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from vcdim.errors import InputError, quoted
-from vcdim.readers.formats import Format, Reading, _counted, opens_with
+from vcdim.errors import quoted
+from vcdim.readers.formats import Format, _counted, opens_with
 from vcdim.readers.graphs import check_graph
 from vcdim.readers.incidence import Incidence, Numbered, check_size
 from vcdim.readers.text import File
@@ -19,49 +19,59 @@ Entry = tuple[int, int, int, float]  # line, row, column, value
 _MIRRORS = {"general": 0, "symmetric": 1, "hermitian": 1, "skew-symmetric": -1}
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     """Repeated entries add up. For a graph, any sum but 0 is an edge."""
-    sparse, pattern, mirror = _banner(file)
-    size_line, sizes = next(_lines(file), (0, []))
-    if not size_line:
-        raise InputError(f"{file.name} ends before the matrix's size")
-    if len(sizes) != 2 + sparse or not all(size.isdecimal() and len(size) < 30 for size in sizes):
-        expected = "expected the numbers of rows and columns" + " and entries" * sparse
-        raise file.error(size_line, f"{expected}; start a title with %")
-    rows, columns, weights = int(sizes[0]), int(sizes[1]), reading.kind == "graph"
-    if mirror and rows != columns:
-        raise file.error(size_line, "a symmetric matrix must be square")
-    cells = rows * (rows + mirror) // 2 if mirror else rows * columns
-    promised = int(sizes[2]) if sparse else cells
-    check_size(file.name, rows, columns, promised if sparse else 0)
-    if weights:
-        check_graph(file.name, rows, promised if sparse else min(promised, rows))
+    (sparse, pattern, mirror), weights = _banner(file), file.options.kind == "graph"
+    rows, columns, promised = _sizes(file, sparse, mirror)
 
     def entries() -> Iterator[Entry]:
         return _entries(file, (rows, columns), mirror, sparse, pattern, promised)
 
-    sums: dict[int, float] = defaultdict(float)
-    for _, row, column, value in () if pattern else entries():
-        sums[row * columns + column] += value
-        if mirror and row != column:
-            sums[column * columns + row] += mirror * value
+    sums = _sums(() if pattern else entries(), columns, mirror)
     table = Incidence(file.name, Numbered(rows), Numbered(columns))
     seen = {0.0} if len(sums) < rows * columns else set()
     for line, row, column, own in entries():
         value = 1.0 if pattern else sums[row * columns + column]
         if not weights:
-            if value not in (-1, 0, 1):
-                what = (
-                    f"'{value:g}'" if value == own else f"{value:g}, the sum of repeated entries,"
-                )
-                raise file.error(line, f"{what} is not a label: expected 0/1 or ±1")
             seen |= {value, value * (mirror or 1)}
-            if seen >= {0, -1}:
-                raise file.error(line, "the matrix has both 0 and -1; use 0 and 1, or -1 and 1")
+            _check_label(file, line, value, own, seen)
         if own and (value != 0 if weights else value == 1):
             table.one_rows.extend((row, column)[: 1 + abs(mirror)])
             table.one_columns.extend((column, row)[: 1 + abs(mirror)])
     return table
+
+
+def _sizes(file: File, sparse: bool, mirror: int) -> tuple[int, int, int]:
+    """The numbers of rows, columns and entries."""
+    line, words = _counted.first_line(file, _lines(file))
+    if len(words) != 2 + sparse:
+        expected = "expected the numbers of rows and columns" + " and entries" * sparse
+        raise file.error(line, f"{expected}; start a title with %")
+    rows, columns, *listed = _counted.wholes(file, line, words)
+    if mirror and rows != columns:
+        raise file.error(line, "a symmetric matrix must be square")
+    promised = listed[0] if sparse else rows * (rows + mirror) // 2 if mirror else rows * columns
+    check_size(file.name, rows, columns, sum(listed))
+    if file.options.kind == "graph":
+        check_graph(file.name, rows, promised if sparse else min(promised, rows))
+    return rows, columns, promised
+
+
+def _sums(entries: Iterable[Entry], columns: int, mirror: int) -> dict[int, float]:
+    sums: dict[int, float] = defaultdict(float)
+    for _, row, column, value in entries:
+        sums[row * columns + column] += value
+        if mirror and row != column:
+            sums[column * columns + row] += mirror * value
+    return sums
+
+
+def _check_label(file: File, line: int, value: float, own: float, seen: set[float]) -> None:
+    if value not in (-1, 0, 1):
+        what = f"'{value:g}'" if value == own else f"{value:g}, the sum of repeated entries,"
+        raise file.error(line, f"{what} is not a label: expected 0/1 or ±1")
+    if seen >= {0, -1}:
+        raise file.error(line, "the matrix has both 0 and -1; use 0 and 1, or -1 and 1")
 
 
 def _banner(file: File) -> tuple[bool, bool, int]:

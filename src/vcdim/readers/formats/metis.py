@@ -6,17 +6,17 @@ A blank line is a vertex without neighbors. PACE writes directed graphs in the s
 from array import array
 from itertools import repeat
 
-from vcdim.readers.formats import Format, Reading, _counted, attempt
+from vcdim.readers.formats import Format, _counted, attempt
 from vcdim.readers.graphs import check_graph
 from vcdim.readers.incidence import Incidence
 from vcdim.readers.text import File
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     lines = _counted.words_by_line(file, blanks=True)
     first, words = _counted.first_line(file, lines)
     counts = _counted.wholes(file, first, words)
-    flags = f"{counts[2]:03}" if len(counts) > 2 else "000"
+    flags = f"{sum(counts[2:3]):03}"
     if not 2 <= len(counts) <= 4 or len(flags) > 3 or flags.strip("01"):
         raise file.error(first, "expected METIS's `VERTICES EDGES`, and perhaps flags such as 011")
     size, edges = counts[:2]
@@ -41,21 +41,25 @@ def read(file: File, reading: Reading) -> Incidence:
         _counted.check_promise(file, first, size, min(vertex, size), "vertices")
     if not graph.directed:
         _counted.check_promise(file, first, 2 * edges, len(graph.one_rows), "neighbors")
-        ends = graph.one_rows, graph.one_columns
-        arcs = {x * size + y for x, y in zip(*ends, strict=True)}
-        arcs.difference_update(y * size + x for x, y in zip(*ends, strict=True))
-        if arcs:
-            source, target = divmod(min(arcs), size)
-            message = f"vertex {source + 1} lists {target + 1}, which does not list it"
-            raise file.error(first, f"{message}; a blank line counts as a vertex")
+        _check_both_ways(file, first, graph)
     if int(flags):
         _counted.note_weights(file, first)
     return graph
 
 
+def _check_both_ways(file: File, line: int, graph: Incidence) -> None:
+    size, ends = len(graph.rows), (graph.one_rows, graph.one_columns)
+    arcs = {x * size + y for x, y in zip(*ends, strict=True)}
+    arcs.difference_update(y * size + x for x, y in zip(*ends, strict=True))
+    if arcs:
+        source, target = divmod(min(arcs), size)
+        message = f"vertex {source + 1} lists {target + 1}, which does not list it"
+        raise file.error(line, f"{message}; a blank line counts as a vertex")
+
+
 def resembles(file: File, kind: str | None) -> object:
     asked = kind in ("graph", "sets", None) and _counted.starts_with_counts(file, 4)
-    graph = attempt(lambda: read(file, Reading(kind)), file) if asked else None
+    graph = attempt(lambda: read(file), file) if asked else None
     return graph and graph.one_rows and not graph.directed
 
 

@@ -2,26 +2,21 @@
 
 import io
 import math
-from typing import Any
+from dataclasses import replace
 
 from vcdim.errors import InputError
-from vcdim.readers.formats import Format, Reading
+from vcdim.lazy import lazy_imports
+from vcdim.readers.formats import Format
 from vcdim.readers.incidence import Incidence
+from vcdim.readers.table import Table
 from vcdim.readers.text import File
 
-
-def read(file: File, reading: Reading) -> Incidence:
-    from vcdim.readers.arrays import from_dense
-
-    table = from_dense(file.name, array_in(file), weights=reading.kind == "graph")
-    file.notes += table.notes
-    return table
+with lazy_imports():
+    from vcdim.readers.arrays import check_shape, from_array
 
 
-def array_in(file: File) -> Any:
+def read(file: File) -> Incidence | Table:
     import numpy as np
-
-    from vcdim.readers.arrays import check_shape
 
     name, stream, npy = file.name, io.BytesIO(file.data), np.lib.format
     try:
@@ -36,7 +31,8 @@ def array_in(file: File) -> Any:
     if min(shape) < 0 or math.prod(shape) * dtype.itemsize > len(file.data) - stream.tell():
         raise InputError(f"{name} is cut short: its header promises {shape[0]} × {shape[1]}")
     values = np.frombuffer(file.data, dtype, math.prod(shape), stream.tell())
-    return values.reshape(shape, order="F" if fortran_order else "C")
+    values = values.reshape(shape, order="F" if fortran_order else "C")
+    return from_array(values, replace(file.options, file_format=None), name)
 
 
 FORMAT = Format("NumPy", ("matrix", "graph"), read, suffixes=(".npy",), magic=rb"\x93NUMPY")

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from vcdim.errors import InputError
-from vcdim.readers.formats import Format, Reading, _counted, attempt
+from vcdim.readers.formats import Format, _counted, attempt
 from vcdim.readers.incidence import Incidence, check_size
 from vcdim.readers.text import File
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     try:
         table = _read(file, by_column=False)
     except InputError:
@@ -61,7 +61,7 @@ def _read(file: File, by_column: bool) -> Incidence:
 
 def resembles(file: File, kind: str | None) -> object:
     asked = kind in ("sets", None) and _counted.starts_with_counts(file, 2)
-    return asked and attempt(lambda: read(file, Reading(kind)), file)
+    return asked and attempt(lambda: read(file), file)
 
 
 FORMAT = Format("OR-Library", ("sets",), read, suffixes=(".scp",), resembles=resembles)

@@ -2,7 +2,7 @@
 
 from array import array
 
-from vcdim.readers.formats import Format, Reading, _counted, opens_with
+from vcdim.readers.formats import Format, _counted, opens_with
 from vcdim.readers.graphs import check_graph
 from vcdim.readers.incidence import Incidence
 from vcdim.readers.text import File
@@ -10,7 +10,7 @@ from vcdim.readers.text import File
 _PROBLEMS = "tw", "td", "tdp", "tww", "ds", "vc", "cep", "ocr"
 
 
-def read(file: File, reading: Reading) -> Incidence:
+def read(file: File) -> Incidence:
     lines = _counted.words_by_line(file, "c%#")
     first, words = _counted.first_line(file, lines)
     two_sided = words[:2] == ["p", "ocr"]

@@ -2,120 +2,154 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from vcdim.errors import InputError, quoted
-from vcdim.readers.formats import Format, Reading
+from vcdim.errors import InputError, option, quoted
+from vcdim.readers.formats import Format
 from vcdim.readers.incidence import MOST_LINES, Incidence, check_size, from_members
+from vcdim.readers.layout import Layout
 from vcdim.readers.lists import check_names, doubt_first_line
+from vcdim.readers.numerals import is_numeral
+from vcdim.readers.options import OF_RECORDS
+from vcdim.readers.records import (
+    COMMENT,
+    MARKS,
+    SPACES,
+    TAB_BETWEEN_CELLS,
+    drop_remarks,
+    records,
+    stated_separator,
+)
 from vcdim.readers.text import File, listed
 
-if TYPE_CHECKING:
-    from vcdim.readers.layout import Layout
-
-_HEADING = r"(?i)(sets?|members?|items?|elements?)([ _]?\d+)?"
+_HEADING = r"(?i)(sets?|members?|items?|elements?)([ _]?\d+)?|"
 _NAMED = r'\s*+([^\s:={},;|"]++)\s*+(?::(?:\s|$|(?=[{\[]))|=\s*(?=[{\[]))(.*)'
 _BRACKETED = r'[\s"]*+(?:\{(.*)\}|\[(.*)\]|∅|(?:set)?\(\)|\(([^()]*,[^()]*)\))[\s",;|]*'
 _EMPTY = "{}"
 
 
-def read(file: File, reading: Reading) -> Incidence:
-    from vcdim.readers.layout import Layout, Shape, trimmed
-    from vcdim.readers.records import SPACES, drop_remarks, records, separator_of
-
+def read(file: File) -> Incidence:
     drop_remarks(file)
     braced = file.opening.lstrip()[:1] in ("{", "[")
     names = _strip_names_and_brackets(file)
-    separator = separator_of(file, ragged=True)
-    shape = Shape(is_heading=_is_heading, ragged=True)
-    header = False if names or braced else None
-    layout = Layout(file, trimmed(records(file, separator)), shape, header)
+    separator = stated_separator(file) or _only_separator(file)
+    rows = records(file, separator, run_on=False)
+    layout = Layout(file, rows, separator, ragged=True, of_names=True)
     check_size(file.name, layout.rows_past(MOST_LINES), 0)
-    if layout.names:
-        file.note(layout.names_line, "skipped as a header")
-    elif not reading.named:
-        _refuse_matrix(file, [cells for _, cells in layout.head])
-    table = from_members(file.name, _sets(layout))
-    if separator != SPACES:
+    bare, stated = not (names or braced), file.options.header
+    if header := (bare and _has_header(layout)) if stated is None else stated:
+        file.note(layout.head[0][0], "skipped as a header")
+    elif not file.options.file_format:
+        _refuse_matrix(layout)
+    table = from_members(file.name, _sets(layout, header))
+    if separator != SPACES and not file.options.separator:
         _check_spaces(file, table, separator)
     check_names(table, file.notes)
-    first = set(table.one_columns[: table.one_rows[:100].count(0)])
-    if not (names or braced):
-        doubt_first_line(file, table, first, len(table.rows) - 1, reading.named)
+    if bare and not header:
+        first = set(table.one_columns[: table.one_rows[:100].count(0)])
+        doubt_first_line(file, table, first, len(table.rows) - 1)
     table.rows = names if len(names) == len(table.rows) else table.rows
     return table
 
 
-def _is_heading(cells: list[str]) -> bool:
-    return all(re.fullmatch(_HEADING, cell) for cell in cells)
+def _only_separator(file: File) -> str:
+    """Sets have no width to agree on, so their file may hold one separator only."""
+    if not any(mark in file.content for mark in MARKS):
+        return SPACES
+    bare = re.sub(rf"(?m)^{COMMENT}.*|^[ {MARKS}]++$", "", file.content) or file.content
+    bare = re.sub(r'"[^"\n]*"', "q", bare)
+    found = {mark: bare.find(mark) for mark in MARKS[1:] if mark in bare}
+    if "\t" in bare and (tab := re.search(TAB_BETWEEN_CELLS, bare)):
+        found["\t"] = tab.start()
+    first, *others = sorted(found, key=found.__getitem__) or [SPACES]
+    if others:
+        one, other = (bare.count("\n", 0, found[mark]) + 1 for mark in (first, others[0]))
+        doubt = f"either {quoted(first)} (line {one}) or {quoted(others[0])} could separate"
+        raise file.error(other, f"{doubt} the members; say which with {option('separator')}")
+    return first
 
 
-def _sets(layout: "Layout") -> Iterator[list[str]]:
-    file, has_empty, first = layout.file, False, 0
-    for line, cells in layout.rows():
-        members = [cell for cell in cells if cell and cell != _EMPTY]
-        has_empty, first = has_empty or not members, first or line
+def _has_header(layout: Layout) -> bool:
+    """Any words could be members, so only the usual ones are a header, or words above numbers."""
+    cells, *below = (cells for _, cells in layout.head)
+    members = {cell for row in below for cell in row} - {"", _EMPTY}
+    words = sum(cell[:1].isalpha() and len(cell) > 1 for cell in cells)
+    above = len(below) > 1 and 2 * words >= len(cells) and all(map(is_numeral, members))
+    usual = bool(below) and all(re.fullmatch(_HEADING, cell) for cell in cells)
+    return (usual or above) and not layout.recurs(cells)
+
+
+def _sets(layout: Layout, header: bool) -> Iterator[list[str]]:
+    has_empty = False
+    for _, cells in layout.rows(header):
+        members = [cell for cell in map(str.strip, cells) if cell and cell != _EMPTY]
+        has_empty = has_empty or not members
         yield members
-    blanks = {line for line in layout.blanks if line > first or first == 2}
-    if has_empty or not blanks:
-        return
-    # Under a header, a row of empty cells is how a program writes the empty set.
-    padded = (line for line, text in file.lines() if line in blanks and text.strip())
-    if layout.names and (line := next(padded, 0)):
-        file.note(line, "this row of empty cells was read as the empty set")
-        yield []
-    else:
-        lines = listed([str(line) for line in sorted(blanks)])
-        file.notes.append(
-            f"{file.name}: skipped the blank lines {lines}; the empty set is {_EMPTY}"
-        )
+    file, top = layout.file, layout.head[0][0]
+    blanks = {line for line in layout.blanks if line > top or top == 2}
+    if blanks and not has_empty:
+        # Under a header, a row of empty cells is how a program writes the empty set.
+        if header and any(line in blanks and text.strip() for line, text in file.lines()):
+            file.notes.append(f"{file.name}: a row of empty cells was read as the empty set")
+            yield []
+        else:
+            lines = listed(list(map(str, sorted(blanks))))
+            file.notes.append(
+                f"{file.name}: skipped the blank lines {lines}; the empty set is {_EMPTY}"
+            )
+
+
+def _is_data(line: str) -> bool:
+    return bool(line.strip(f' \xa0"{MARKS}')) and not re.match(f'{COMMENT}|"?sep=', line)
 
 
 def _strip_names_and_brackets(file: File) -> list[str]:
     """Leaves the members alone on each line, and returns the sets' names if they have any."""
-    from vcdim.readers.records import is_data
-
     if not any(mark in file.content for mark in ":{}[∅("):
         return []
     lines = file.content.split("\n")
-    data = [place for place, line in enumerate(lines) if is_data(line)]
-    marked = (place for place in data if ":" in lines[place] or "=" in lines[place])
-    named = {place: match for place in marked if (match := re.match(_NAMED, lines[place]))}
-    if len(named) > 1 and list(named) == data[-len(named) :] and len(data) <= len(named) + 2:
-        for place in data[: -len(named)]:
-            file.note(place + 1, f"skipped {quoted(lines[place])} as a title")
-            lines[place] = "#"
-        data = list(named)
-    if len(named) < len(data) < 2 * len(named):
-        place = next(place for place in data if place not in named)
-        raise file.error(place + 1, "most sets have a name such as `s1:`, but this one has none")
-    if len(named) < len(data):
-        named = {}
-    elif named:
-        file.note(data[0] + 1, "the word that starts each line was read as the set's name")
-    for place in data:
-        line = named[place][2] if named else lines[place]
+    names = _strip_names(file, lines)
+    for place in (place for place, line in enumerate(lines) if place in names or _is_data(line)):
+        line = lines[place]
         if match := re.fullmatch(_BRACKETED, line):
             line = re.sub(r"(?<![^\s,])'([^']*)'(?![^\s,])", r'"\1"', "".join(match.groups("")))
         if re.search("[{}]", re.sub('"[^"]*"', "", line)):
             raise file.error(place + 1, "a brace is out of place; write one set per line")
         # A line that starts with # is a comment, but not within brackets or after a name.
         line = re.sub(r"^\s*([#%][^\s,;|]*)", r'"\1"', line)
-        lines[place] = line if is_data(line) else _EMPTY
+        lines[place] = line if _is_data(line) else _EMPTY
     file.content = "\n".join(lines)
-    return [match[1] for match in named.values()]
+    return list(names.values())
 
 
-def _refuse_matrix(file: File, rows: list[list[str]]) -> None:
+def _strip_names(file: File, lines: list[str]) -> dict[int, str]:
+    """If most lines start like `s1:`, then all must, but for two titles."""
+    data = [place for place, line in enumerate(lines) if _is_data(line)]
+    named = {place: match for place in data if (match := re.match(_NAMED, lines[place]))}
+    titled = len(named) > 1 and list(named) == data[-len(named) :] and len(data) <= len(named) + 2
+    if not titled and 2 * len(named) <= len(data):
+        return {}
+    for place in data:
+        if place not in named and not titled:
+            raise file.error(place + 1, "most sets have a name such as `s1:`, but this has none")
+        if place not in named:
+            file.note(place + 1, f"skipped {quoted(lines[place])} as a title")
+        lines[place] = named[place][2] if place in named else "#"
+    file.note(min(named) + 1, "the word that starts each line was read as the set's name")
+    return {place: match[1] for place, match in named.items()}
+
+
+def _refuse_matrix(layout: Layout) -> None:
     """Rows of 0 and 1 would all be the same few sets."""
-    rows = rows[len(rows) // 2 :]
-    labels = {cell for row in rows for cell in row[1:]}
-    wide = len(rows[0]) > 2 and all(len(row) == len(rows[0]) for row in rows)
-    repeats = any(len(set(row)) < len(row) for row in rows)
-    if wide and repeats and (labels <= {"0", "1"} or labels <= {"-1", "1", "+1"}):
+    labels = {cell for column in layout.columns[1 : layout.occupied[-1] + 1] for cell in column}
+    repeats = any(len(set(row)) < len(row) for row in zip(*layout.columns, strict=True))
+    if (
+        len(layout.occupied) > 2
+        and repeats
+        and (labels <= {"0", "1"} or labels <= {"-1", "1", "+1"})
+    ):
         raise InputError(
-            f"{file.name} looks like a matrix of labels and not like sets; say --format matrix "
-            "if it is one, or --format set-list if those are members"
+            f"{layout.file.name} looks like a matrix of labels and not like sets; say "
+            f"{option('format', 'matrix')}, or {option('format', 'set-list')} if those are members"
         )
 
 
@@ -138,9 +172,9 @@ def _check_spaces(file: File, table: Incidence, separator: str) -> None:
             raise file.error(
                 file.line_at(max(0, file.content.find(name))),
                 f"{quoted(name)} could be one member or several, since {quoted(separator)} "
-                "separates others; use one separator, put a name with spaces in double quotes, "
+                f"separates others; say which separates with {option('separator')}, "
                 "start a title with #, and write decimals with a point",
             )
 
 
-FORMAT = Format("", ("sets",), read)
+FORMAT = Format("", ("sets",), read, takes=("header", *OF_RECORDS))

@@ -4,56 +4,64 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from itertools import islice
+from typing import Any
 
-from vcdim.errors import InputError, quoted, unknown
-from vcdim.readers.formats import Format, Reading
+from vcdim.errors import InputError, option, quoted, unknown
+from vcdim.lazy import lazy_imports
+from vcdim.readers.building import from_records
+from vcdim.readers.formats import Format
+from vcdim.readers.numerals import as_text
+from vcdim.readers.options import OF_TABLES
+from vcdim.readers.table import Table
 from vcdim.readers.text import MOST_BYTES, File, listed
 
-if TYPE_CHECKING:
-    from vcdim.readers.table import Table
+_MERGED = rb"""<(?:\w+:)?mergeCell\s+ref=["']([\w:]+)"""
+_UNSAVED = rb"""<c r="(\w+)"(?![^>]*t="str")[^>]*><f(?:[^>]*/>|[^<]*</f>)(?:<v ?/>|<v></v>|)</c>"""
 
-
-def read(file: File, reading: Reading) -> "Table":
+with lazy_imports():
     import zipfile
 
-    import openpyxl
 
-    from vcdim.readers.table import Table
-    from vcdim.readers.tables import fill
+def read(file: File) -> Table:
+    import openpyxl
 
     if file.data.startswith(b"\xd0\xcf"):
         raise InputError(f"{file.name} is an old or encrypted workbook; save it as .xlsx or CSV")
-    # A sheet's own numbers have no decimal mark to choose, so the option cannot overrule them.
-    table = Table(file.name, [], [], line_word="row", usual_decimal=reading.decimal or ".")
-    file.line_word = table.line_word
+    file.line_word, aside = "row", ""
     try:
         archive = zipfile.ZipFile(io.BytesIO(file.data))
         if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
             raise InputError(f"{file.name} unpacks to more than the limit of {MOST_BYTES:,} bytes")
         with warnings.catch_warnings(action="ignore"):  # about styles and other decoration
             book = openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True)
-            sheet = _choose(file, table, book.worksheets, reading.sheet)
-            # Only a workbook that is loaded whole tells its merged cells.
+            sheet, aside = _choose(file, book.worksheets)
+            # Only a workbook that is loaded whole tells its merged cells and its bare formulas.
             xml = archive.read(sheet._worksheet_path)
-            merged = re.findall(rb"""<(?:\w+:)?mergeCell\s+ref=["']([\w:]+)""", xml)
+            merged = [openpyxl.utils.range_boundaries(x.decode()) for x in re.findall(_MERGED, xml)]
+            if bare := re.findall(_UNSAVED, xml):
+                cells = listed([one.decode() for one in bare])
+                message = f"formulas without a saved value were read as empty cells: {cells}"
+                file.notes.append(f"{file.name}: {message}; save the workbook in a spreadsheet")
             del xml
-            spans = [openpyxl.utils.range_boundaries(one.decode()) for one in merged]
-            return fill(table, file, _records(file, sheet, spans), reading.header, padded=True)
+            table = from_records(
+                file, islice(_records(file, sheet, merged), file.options.skip_rows, None)
+            )
     except InputError as error:
-        raise InputError(f"{error}{table.aside}") from None
+        raise InputError(f"{error}{aside}") from None
     except MemoryError:
         raise
     except Exception:  # openpyxl lets many kinds through
         raise InputError(
             f"{file.name} is damaged, or a zip archive that is no .xlsx workbook; save it as CSV"
         ) from None
+    # A sheet's own numbers have no decimal mark to choose, so the option cannot overrule them.
+    table.decimal, table.usual_decimal, table.aside = None, file.options.decimal or ".", aside
+    return table
 
 
 def _records(file: File, sheet: Any, merged: list[Any]) -> Iterator[tuple[int, list[str]]]:
     """The rows, without their empty last cells. A cell merged downwards fills each of its rows."""
-    from vcdim.readers.frames import as_text
-
     tall = sorted(
         ((top, left - 1, bottom) for left, top, _, bottom in merged if bottom > top), reverse=True
     )
@@ -80,11 +88,12 @@ def _rows(sheet: Any) -> Iterator[tuple[object, ...]]:
     yield from sheet.iter_rows(values_only=True)
 
 
-def _choose(file: File, table: "Table", sheets: list[Any], wanted: str | None) -> Any:
-    if wanted is not None:
+def _choose(file: File, sheets: list[Any]) -> tuple[Any, str]:
+    """The sheet, and what a message says of the others."""
+    if (wanted := file.options.sheet) is not None:
         for sheet in sheets:
             if sheet.title.casefold() == str(wanted).strip().casefold():
-                return sheet
+                return sheet, ""
         raise InputError(f"{file.name}: {unknown('sheet', wanted, (s.title for s in sheets))}")
     filled = [
         sheet
@@ -94,12 +103,18 @@ def _choose(file: File, table: "Table", sheets: list[Any], wanted: str | None) -
     ]
     if not filled:
         raise InputError(f"{file.name} is empty")
-    if len(filled) > 1:
-        others = listed([quoted(sheet.title) for sheet in filled[1:]])
-        choice = f"read the sheet {quoted(filled[0].title)}; --sheet can choose {others}"
-        file.notes.append(f"{file.name}: {choice}")
-        table.aside = f" ({choice})"
-    return filled[0]
+    if len(filled) == 1:
+        return filled[0], ""
+    others = listed([quoted(sheet.title) for sheet in filled[1:]])
+    choice = f"read the sheet {quoted(filled[0].title)}; {option('sheet')} can choose {others}"
+    file.notes.append(f"{file.name}: {choice}")
+    return filled[0], f" ({choice})"
 
 
-FORMAT = Format("workbook", ("table", "matrix"), read, magic=rb"PK\x03\x04|\xd0\xcf\x11\xe0")
+FORMAT = Format(
+    "workbook",
+    ("table", "matrix"),
+    read,
+    magic=rb"PK\x03\x04|\xd0\xcf\x11\xe0",
+    takes=(*OF_TABLES, "sheet", "skip_rows"),
+)

@@ -1,0 +1,135 @@
+"""From a file's records to its table: the rows, without the totals and footnotes below them."""
+
+import re
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from math import isclose
+
+from vcdim.errors import InputError, option
+from vcdim.readers.headers import Header, find_header
+from vcdim.readers.layout import Layout
+from vcdim.readers.numerals import is_gap, is_number, plain
+from vcdim.readers.records import Record, used
+from vcdim.readers.table import MOST_CELLS, Column, Table, check_cells
+from vcdim.readers.text import File, counted, listed
+
+_CELLS_TO_A_BLOCK = 20_000
+_TOTAL = r"(?i)(grand )?(totals?|sum|summe|gesamt|average|mean):?"
+
+
+def from_rows(file: File, names: list[str], rows: Iterable[Record]) -> Table:
+    """As it stands, a table whose format leaves no doubt about its header or its decimal mark."""
+    lines, columns, rows = array("I"), list(map(Column, names)), iter(rows)
+    while block := list(islice(rows, max(64, _CELLS_TO_A_BLOCK // max(1, len(names))))):
+        numbers, cells = zip(*block, strict=True)
+        lines.extend(numbers)
+        check_cells(file.name, len(lines) * len(names))
+        for column, own in zip(columns, zip(*cells, strict=True), strict=True):
+            column.extend(own)
+    table = Table(file.name, columns, lines, file.notes, file.line_word, decimal=".", format="")
+    table.has_row_names = file.options.row_names
+    return table
+
+
+def from_records(
+    file: File, records: Iterator[Record], separator: str = "", of_names: bool = False
+) -> Table:
+    """Without a `separator` they are a sheet's rows, which leave out their empty last cells."""
+    layout = Layout(file, records, separator, not separator, of_names)
+    header, width = find_header(layout), layout.width
+    if used(header.names) > width or (separator and 0 < len(header.names) < width - layout.margin):
+        message = f"the header has {used(header.names)} names, but the rows have {width} cells"
+        advice = f"if it is a title, say {option('skip_rows', header.line)}"
+        raise file.error(header.line, f"{message}; {advice}")
+    check_cells(file.name, layout.rows_past(MOST_CELLS // width) * width if separator else 0)
+    table = from_rows(file, layout.widened(header.names), _rows(layout, header))
+    if not table.lines and (len(layout.head) > 1 or layout.comments):
+        advice = f"; if # starts its rows, say {option('comments', False)}" * bool(layout.comments)
+        raise InputError(f"{file.name} has a header but no rows{advice}")
+    # Semicolons are the mark of the places where 1.234 is a thousand and more.
+    table.decimal, table.usual_decimal = file.options.decimal, None if separator == ";" else "."
+    table.header_line = header.line
+    _name_columns(table)
+    if len(table.lines) > 1:
+        if inside := [str(at) for at in layout.blanks if table.lines[0] < at < table.lines[-1]]:
+            file.notes.append(f"{file.name}: skipped the blank {file.line_word}s {listed(inside)}")
+        _drop_totals(table, layout)
+    return table
+
+
+def _name_columns(table: Table) -> None:
+    """One with neither name nor content is a sheet's margin. Only a header's corner stays blank."""
+    table.columns = [one for one in table.columns if one.name or not one.is_empty]
+    for place, column in enumerate(table.columns):
+        is_corner = place == 0 and table.header_line and len(table.columns) > 1
+        column.name = " ".join(column.name.split()) or ("" if is_corner else str(place))
+
+
+def _rows(layout: Layout, header: Header) -> Iterator[Record]:
+    names = [] if all(map(is_number, filter(None, header.names))) else header.names
+    held: list[Record] = []  # footnotes, unless an ordinary row follows
+    for line, cells in layout.rows(header.start):
+        if names and cells[0] == names[0] and list(map(str.strip, cells)) == names:
+            layout.skip(line, cells, "a repeat of the header")
+        elif len(cells) == layout.width and cells[-1] and not held:
+            yield line, cells
+        elif _is_footnote(layout, cells, bool(held) or line - 1 in layout.blanks[-1:]):
+            held.append((line, cells))
+        else:
+            yield from (_fitted(layout, header, *one) for one in (*held, (line, cells)))
+            held.clear()
+    for line, cells in held:
+        layout.skip(line, cells, "a footnote")
+
+
+def _is_footnote(layout: Layout, cells: list[str], set_off: bool) -> bool:
+    """A few words at the left. One word alone could be a row that was cut short."""
+    words = list(filter(None, map(str.strip, cells)))
+    if 2 * len(words) > len(layout.occupied) or layout.of_names or any(map(is_number, words)):
+        return False
+    is_prose = set_off or " " in words[0] or words[0][-1] == ":"
+    return is_prose and cells[layout.occupied[0] :][:1] == words[:1] and not layout.recurs(cells)
+
+
+def _fitted(layout: Layout, header: Header, line: int, cells: list[str]) -> Record:
+    least = 0 if layout.ragged else max(layout.width - layout.margin, used(header.names))
+    if len(cells) < least or used(cells) > layout.width:
+        message = f"{counted(len(cells), 'cell')}, but the table has {layout.width} columns"
+        hint = f"; quote a cell that holds the separator, or say {option('separator')}"
+        raise layout.file.error(line, message + hint * (len(cells) > layout.width))
+    return line, layout.widened(cells)
+
+
+def _drop_totals(table: Table, layout: Layout) -> None:
+    """A word such as `average` may be a category or a name, so the numbers beside it decide."""
+    word, *rest = last = [one.blocks[-1][:-1].rpartition("\0")[2] for one in table.columns]
+    if layout.of_names or not re.fullmatch(_TOTAL, word) or {*rest} <= {"", "0", "1", "-1"}:
+        return
+    above = table.columns[0].cells()[:-1]
+    if word in above or not _are_numbers(rest):
+        return
+    sums = [
+        _sums_up(one.cells()) for one, x in zip(table.columns, last, strict=True) if is_number(x)
+    ]
+    if 2 * sum(sums) > len(sums) or _are_numbers(above):
+        layout.skip(table.lines[-1], last, "a row of totals")
+        table.lines = table.lines[:-1]
+        for column in table.columns:
+            column.blocks[-1] = column.blocks[-1][: column.blocks[-1].rfind("\0", 0, -1) + 1]
+    else:
+        layout.file.note(table.lines[-1], f"kept {word!r} as a row: it holds no sums or means")
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    return all(is_number(cell) or is_gap(cell) for cell in cells)
+
+
+def _sums_up(cells: list[str]) -> bool:
+    """Whether the last cell is the others' sum or mean, to as many places as it shows."""
+    for mark in ".,":
+        *above, last = (plain(cell, mark) or "nan" for cell in cells if not is_gap(cell))
+        total, slack = sum(map(float, above)), 0.5001 * 10.0 ** -len(last.partition(".")[2])
+        if any(isclose(float(last), total / n, abs_tol=slack) for n in (1, len(above) or 1)):
+            return True
+    return False

@@ -1,0 +1,132 @@
+"""A table as a class: a row is a classifier, a column is a point, and a cell is any label."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
+from fractions import Fraction
+from itertools import chain
+from operator import not_
+from typing import Any
+
+from vcdim.errors import InputError, option, quoted
+from vcdim.readers import numerals
+from vcdim.readers.incidence import Numbered, check_distinct
+from vcdim.readers.options import ReadOptions
+from vcdim.readers.table import NAME_HEADINGS, Column, Table
+from vcdim.readers.text import either, sizes
+
+Label = Decimal | Fraction | str
+
+_USUAL: dict[str, Label] = {cell: Decimal(cell) for cell in ("0", "1", "-1")}
+
+
+@dataclass
+class LabelTable:
+    name: str
+    members: Sequence[str]
+    points: Sequence[str]
+    columns: list[list[Label]]
+    first_text: InputError | None
+    """What to say where numbers are needed."""
+    notes: list[str]
+    read: str
+    source: dict[str, Any]
+    """The options that read this table again."""
+
+
+def is_binary(cell: str) -> bool:
+    """Whether it is 0, 1 or -1, in any spelling."""
+    number = numerals.plain(cell, ".") or numerals.plain(cell, ",")
+    return Decimal(number) in (-1, 0, 1) if number else numerals.truth(cell) is not None
+
+
+def point_columns(table: Table, options: ReadOptions) -> list[Column]:
+    if options.columns is None and table.has_row_names is None and _has_odd_first_column(table):
+        if options.labelled:
+            doubt = "the first column could hold labels or the rows' names"
+            raise InputError(f"{table.name}: {doubt}; {either('row_names')}")
+        table.row_names = table.columns[0]
+    points = table.data_columns() if options.columns is None else table.select(options.columns)
+    check_distinct(table.name, [column.name for column in points])
+    return points
+
+
+def member_names(table: Table) -> Sequence[str]:
+    return table.row_names.cells() if table.row_names else Numbered(len(table.lines))
+
+
+def _has_odd_first_column(table: Table) -> bool:
+    """Beside two labels, a column that holds more can only be names, unless more are allowed."""
+    if table.row_names or len(table.columns) < 2 or not table.lines:
+        return False
+    first, *others = table.columns
+    spelled = set(first.cells())
+    strangers = sum(map(not_, map(is_binary, spelled)))
+    words = strangers == len(spelled) and not any(map(numerals.is_numeral, spelled))
+    numbered = len(spelled) == len(table.lines) and strangers > 1
+    headed = first.name.lower() in NAME_HEADINGS and (strangers or not first.name)
+    is_odd = words or (table.format is not None and (numbered or headed))
+    return bool(is_odd) and all(map(is_binary, {*chain(*map(Column.top, others))}))
+
+
+def meanings(table: Table, column: Column, cells: list[str]) -> dict[str, Label]:
+    """What each of the column's cells stands for. Equal numbers are one label."""
+    if set(cells) <= _USUAL.keys():
+        return _USUAL
+    rows = dict(zip(reversed(cells), reversed(range(len(cells))), strict=True))
+    is_gap = numerals.is_gap if any(map(numerals.is_numeral, rows)) else column.is_missing
+    if gaps := [one for one in rows if is_gap(one) or re.match(numerals.SPREADSHEET_ERROR, one)]:
+        what = quoted(gaps[-1]) if gaps[-1] else "an empty cell"
+        message = f"{what} is no label; a classifier labels every point"
+        raise table.error(rows[gaps[-1]], column, message)
+    numbers = table.numbers(column) if all(map(numerals.is_numeral, rows)) else None
+    labels: dict[str, Label] = {}
+    for cell, row in rows.items():
+        number = numbers[row] if numbers else numerals.plain(cell, table.decimal or ".")
+        try:
+            labels[cell] = Decimal(number) if number else as_fraction(cell, column.has_fractions)
+        except InvalidOperation:
+            raise table.error(row, column, f"{quoted(cell)} is too large a number") from None
+    return labels
+
+
+def as_fraction(cell: str, declared: bool = False) -> Label:
+    """Unless declared, 0/1 and 2/2 stay words, since they are likelier genotypes or dates."""
+    if len(cell) < 1000 and numerals.is_fraction(cell):
+        return Fraction(cell) if declared or str(Fraction(cell)) == cell else cell
+    return cell
+
+
+def as_labels(table: Table, options: ReadOptions) -> LabelTable:
+    points = point_columns(table, options)
+    found = {column: meanings(table, column, column.cells()) for column in points}
+    same = _same_words({label for own in found.values() for label in own.values()})
+    columns = [[same[own[cell]] for cell in column.cells()] for column, own in found.items()]
+    counting = list(range(len(table.lines))), list(range(1, len(table.lines) + 1))
+    first_text = None
+    for column, labels in zip(points, columns, strict=True):
+        if column.name.lower() in NAME_HEADINGS or (len(labels) > 3 and labels in counting):
+            advice = f"if it holds names, say {option('row_names', True)} or {option('columns')}"
+            table.notes.append(f"{table.name}: {quoted(column.name)} was read as a point; {advice}")
+        if not first_text and str in (types := list(map(type, labels))):
+            message = "is no number, and a threshold needs numbers"
+            first_text = table.error(
+                row := types.index(str), column, f"{quoted(labels[row])} {message}"
+            )
+    read = sizes(f"{table.title} table of labels", classifier=len(table.lines), point=len(points))
+    names, members = [column.name for column in points], member_names(table)
+    return LabelTable(
+        table.name, members, names, columns, first_text, table.notes, read, options.saved()
+    )
+
+
+def _same_words(labels: set[Label]) -> dict[Label, Label]:
+    """Yes and yes are one label. They are 1 if all words are such. If not, T and t may differ."""
+    words = {label: numerals.truth(label) for label in labels if isinstance(label, str)}
+    same: dict[Label, Label] = dict(zip(labels, labels, strict=True))
+    all_truths = None not in words.values()
+    for word, truth in words.items():
+        if truth is not None:
+            same[word] = Decimal(truth) if all_truths else word.lower() if len(word) > 1 else word
+    return same
