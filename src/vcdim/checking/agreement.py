@@ -27,6 +27,9 @@ def check_inequalities(measures: Mapping[str, Saved]) -> None:
     """Between the kinds of dimension. docs/measures.md gives the reasons."""
     ends = {kind: _ends(part) for kind, part in measures.items()}
     pairs = [*AT_MOST, ("natarajan", "pseudo")]
+    if not all(map(classes.is_searched, measures.values())):
+        # A ray has no finite teaching set, although its star number is 2.
+        pairs = [pair for pair in pairs if "teaching" not in pair[0]]
     if "vc" in ends:
         pairs += permutations(_ONE_WITH_TWO_LABELS, 2)
     for smaller, larger in pairs:
