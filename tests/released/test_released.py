@@ -173,3 +173,14 @@ def test_a_checkpoint_from_mid_search_resumes(tmp_path, release, name):
     if "refutation" in unbroken:
         assert result["refutation"]["size"] == unbroken["refutation"]["size"]
     assert vcdim.verify(result)
+
+
+@pytest.mark.parametrize("kind", ["vc", "teaching", "recursive-teaching", "littlestone"])
+def test_a_result_that_took_a_header_for_a_comment_verifies(tmp_path, kind):
+    """32a3ecb named the points of such a file by their places, as it does for one without."""
+    (path := tmp_path / "t.csv").write_text(rows := "0,0,1\n0,1,1\n1,0,0\n1,1,0\n")
+    stored = vcdim.dimension(path, kind=kind, format="matrix").to_dict()
+    path.write_text("# a,b,c\n" + rows)
+    assert vcdim.verify(stored, path)
+    path.write_text("# a,b,c\n" + rows.replace("1,1,0", "1,0,1"))
+    assert not vcdim.verify(stored, path)

@@ -82,9 +82,19 @@ def given_table(saved: Saved, given: Given) -> ExplicitClass:
 
 def as_saved(saved: Saved, names: Sequence[str]) -> Sequence[str]:
     """A stored result names points by their places if it took a `#` header for a comment."""
-    witness = saved.keys.get("witness")
-    by_place = isinstance(witness, list) and witness and {*map(str, witness)}.isdisjoint(names)
+    used = {*map(str, _points_in(saved))}
+    by_place = used and all(map(str.isdecimal, used)) and used.isdisjoint(names)
     return Numbered(len(names)) if by_place else names
+
+
+def _points_in(saved: Saved) -> list[object]:
+    if saved.has("table"):
+        return saved.part("table").get("points", list)
+    if saved.has("teaching_sets"):  # the witness then lists members
+        sets = saved.part("teaching_sets")
+        return [point for member in sets.keys for point in sets.get(member, list)]
+    names = saved.keys.get("names", saved.keys.get("witness"))
+    return names if isinstance(names, list) else []
 
 
 def recorded_function(saved: Saved) -> "GrowthClass":
