@@ -56,7 +56,7 @@ def resolved(named):
 def saved_and_verified(cli, tmp_path, arguments, source=()):
     words, ran = cli(*arguments), cli(*arguments, "--json")
     assert (words.status, ran.status) == (0, 0), ran.err
-    assert ran.json["class"] in words.out
+    assert ran.json["class"] in (words.err if "--list" in arguments else words.out)
     assert ran.json["kind"]
     assert ran.json["class_kind"]
     (tmp_path / "saved.json").write_text(ran.out)

@@ -296,8 +296,9 @@ def test_a_held_out_label_does_not_change_the_models_labels():
 
 
 def test_a_row_number_is_named(cli):
-    ran = cli("assess", TESTS / "assessment/row-number.csv", "--target", "grade", "--model", "tree")
-    assert "Warning: 'Id' looks like a row number" in ran.out
+    command = "assess", TESTS / "assessment/row-number.csv", "--target", "grade", "--model", "tree"
+    assert "read as the rows' names" in cli(*command).err
+    assert "Warning: 'Id' looks like a row number" in cli(*command, "--no-row-names").out
 
 
 @pytest.mark.parametrize(

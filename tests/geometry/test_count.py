@@ -232,14 +232,14 @@ def test_wide_tables_get_an_answer_at_once():
 
 
 def test_text_and_gaps_are_reported(cli, tmp_path):
-    (path := tmp_path / "points.csv").write_text("name,x,y\na,0,0\nb,0.0,0\nc,1,\nd,1,1\ne,2,2\n")
+    (path := tmp_path / "points.csv").write_text("kind,x,y\na,0,0\nb,0.0,0\na,1,\nb,1,1\na,2,2\n")
     ran = cli("count", "halfspaces:2", path)
     assert "these 4 points by halfspaces:2: 6 (exact)" in ran.out
     assert "not the growth function" in ran.out
-    assert "without numbers: 'name'" in ran.err
+    assert "without numbers: 'kind'" in ran.err
     assert "empty cell: line 4" in ran.err
     assert "needs 1 column of numbers" in cli.error("count", "stumps:1", path)
-    assert "holds no numbers" in cli.error("count", "stumps:1", path, "--columns", "name")
+    assert "holds no numbers" in cli.error("count", "stumps:1", path, "--columns", "kind")
     assert "line 2: the origin" in cli.error("count", "halfspaces:2,bias=false", path)
     assert "does not take vc:2" in cli.error("count", "vc:2", path)
     assert "--polynomial does not apply" in cli.error("count", "stumps:2", path, "--polynomial")

@@ -152,7 +152,7 @@ def test_a_method_stops_and_answers_at_any_size(method):
 def test_the_default_says_how_to_search_longer(short_attempts):
     result = vcdim.vc_dimension("ising:23")
     assert result.lower >= 16
-    assert "--time-limit" in result.reason
+    assert "time_limit=" in result.reason
     assert vcdim.verify(result)
 
 

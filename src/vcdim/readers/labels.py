@@ -78,6 +78,8 @@ def meanings(table: Table, column: Column, cells: list[str]) -> dict[str, Label]
     is_gap = numerals.is_gap if any(map(numerals.is_numeral, rows)) else column.is_missing
     if gaps := [one for one in rows if is_gap(one) or re.match(numerals.SPREADSHEET_ERROR, one)]:
         what = quoted(gaps[-1]) if gaps[-1] else "an empty cell"
+        if gaps[-1] == "-" and (numbers_at := [rows[one] for one in rows if one[-1:].isdecimal()]):
+            what += f" above or below a number ({table.places([min(numbers_at)])})"
         message = f"{what} is no label; a classifier labels every point"
         raise table.error(rows[gaps[-1]], column, message)
     numbers = table.numbers(column) if all(map(numerals.is_numeral, rows)) else None

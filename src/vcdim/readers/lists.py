@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from vcdim.errors import InputError, quoted
 from vcdim.readers.incidence import Incidence, numbering
-from vcdim.readers.numerals import SPREADSHEET_ERROR
+from vcdim.readers.numerals import LOST_CELL, SPREADSHEET_ERROR
 from vcdim.readers.text import File, either, listed
 
 
@@ -17,8 +17,8 @@ def check_names(table: Incidence, notes: list[str]) -> None:
     every = "\n".join(table.columns)
     if every.replace("\n", "").isdecimal():
         return
-    if lost := re.search(SPREADSHEET_ERROR, every):  # it takes +-+ for a formula, for one
-        raise InputError(f"{table.name}: a spreadsheet left {lost[0]}; store the cells as text")
+    if lost := re.search(SPREADSHEET_ERROR, every):
+        raise InputError(f"{table.name}: {LOST_CELL.format(lost[0])}")
     for name in re.findall(r"(?m)^(?:\([^)\n]*|.*[\[\]].*)$", every) if {*"([]"} & {*every} else ():
         if name.count("[") != name.count("]") or (name[0] == "(" and ")" not in name):
             raise InputError(f"{table.name}: a bracket is out of place in {quoted(name)}")

@@ -9,6 +9,7 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"})
 # These could be a category's name, but among numbers they can only mark a gap.
 _MISSING_NUMBER = MISSING | {"none", "-", "--", "–", "—", ".", "n.a.", "missing", "\\n"}
 SPREADSHEET_ERROR = r"#(?:NAME\?|N/A|(?:VALUE|ERROR|REF|NUM|NULL|DIV/0)!)"
+LOST_CELL = "a spreadsheet left {}; store the cells as text"  # it takes +-+ for a formula, for one
 
 MINUSES = str.maketrans("−–‐‑", "----")  # word processors turn a hyphen into a dash
 SPELLINGS = {"true": 1, "false": 0}, {"t": 1, "f": 0}, {"yes": 1, "no": 0}, {"+": 1, "-": -1}

@@ -7,7 +7,7 @@ from itertools import islice
 from vcdim.errors import InputError, option, quoted
 from vcdim.readers.building import from_records
 from vcdim.readers.layout import HEAD
-from vcdim.readers.numerals import MINUSES, is_numeral
+from vcdim.readers.numerals import LOST_CELL, MINUSES, SPREADSHEET_ERROR, is_numeral
 from vcdim.readers.options import ReadOptions
 from vcdim.readers.records import ONE_COLUMN, Marked, Record, records, used
 from vcdim.readers.table import Table
@@ -28,7 +28,7 @@ def unpacked_records(file: File, separator: str) -> Iterator[Record]:
             f"{file.name}: {quoted(words[-1])} could be one number or a row of digits; "
             f"put commas in rows, or for numbers say {option('separator', ',')}"
         )
-    return map(_unpacked, records(file, separator))
+    return (_unpacked(file, one) for one in records(file, separator))
 
 
 def from_words(name: str, words: Iterable[object]) -> Table:
@@ -49,10 +49,11 @@ def _word(cells: list[str]) -> str:
     return last.translate(MINUSES).removeprefix("'") if alone else ""
 
 
-def _unpacked(record: Record) -> Record:
+def _unpacked(file: File, record: Record) -> Record:
     """A row with a slip in it is unpacked too, so that it cannot pass for a title."""
     line, cells = record
-    word = _word(cells)
+    if re.match(SPREADSHEET_ERROR, word := _word(cells)):
+        raise file.error(line, LOST_CELL.format(word))
     labels = len(word) if word.isdecimal() else sum(map(word.count, "01+-"))
     if type(cells) is Marked or " " in word or 2 * labels <= len(word):
         return record
