@@ -25,6 +25,10 @@ class Counted:
     def complement(self) -> "Counted":
         return Counted(self.rows - self.count, self.rows)
 
+    def discounted(self, share: Fraction) -> "Counted":
+        """All of the count, in only a share of the rows. Its upper bound covers any such subset."""
+        return Counted(self.count, max(self.count, math.floor(self.rows * share)))
+
     def upper(self, delta: Fraction, bits: int) -> Fraction:
         return Holdout().risk(None, self.rows, self.count, delta, bits)
 
@@ -46,6 +50,9 @@ class Averaged:
 
     def complement(self) -> "Averaged":
         return Averaged(1 - self.high, 1 - self.low, self.groups)
+
+    def discounted(self, share: Fraction) -> "Averaged":
+        return Averaged(self.low, min(Fraction(1), self.high / share), self.groups)
 
     def upper(self, delta: Fraction, bits: int) -> Fraction:
         """The largest q with kl(mean‖q) ≤ ln(1/δ)/groups."""
@@ -72,15 +79,29 @@ def kl(observed: Fraction, true: Fraction) -> Ball:
 
 def at_most(proportion: Proportion, delta: Fraction) -> float:
     """An upper bound that fails with probability at most δ."""
-    return _rounded_up(_upper(proportion, delta, _RISK_BITS))
+    return rounded_up(_upper(proportion, delta, _RISK_BITS))
 
 
-def between(proportion: Proportion, delta: Fraction) -> tuple[float, float]:
-    """An interval that misses with probability at most δ/2 on each side."""
-    above, rest = (
-        _upper(side, delta / 2, _INTERVAL_BITS) for side in (proportion, proportion.complement())
-    )
-    return 0.0 - _rounded_up(rest - 1), _rounded_up(above)
+def between(
+    proportion: Proportion, delta: Fraction, unique_share: Fraction = Fraction(1)
+) -> tuple[float, float]:
+    """An interval for a rate of mistakes, that misses with probability at most δ/2 on each side.
+
+    Copies can hide mistakes, so the upper end credits only the `unique_share` of the rows.
+    """
+    return _ends(proportion.discounted(unique_share), proportion.complement(), delta)
+
+
+def successes_between(
+    proportion: Proportion, delta: Fraction, unique_share: Fraction
+) -> tuple[float, float]:
+    """The same for a rate such as a recall, whose lower end copies can flatter."""
+    return _ends(proportion, proportion.complement().discounted(unique_share), delta)
+
+
+def _ends(event: Proportion, rest: Proportion, delta: Fraction) -> tuple[float, float]:
+    above, below = (_upper(side, delta / 2, _INTERVAL_BITS) for side in (event, rest))
+    return 0.0 - rounded_up(below - 1), rounded_up(above)
 
 
 @lru_cache(maxsize=4096)
@@ -89,7 +110,7 @@ def _upper(proportion: Proportion, delta: Fraction, bits: int) -> Fraction:
     return proportion.upper(delta, bits)
 
 
-def _rounded_up(number: Fraction) -> float:
+def rounded_up(number: Fraction) -> float:
     rounded = float_above(number)
     assert rounded is not None
     return rounded

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from vcdim.bounds.proportions import Averaged, Counted, Proportion, between
+from vcdim.bounds.proportions import Averaged, Counted, Proportion, between, successes_between
 from vcdim.results.rates import ERROR, OF_A_LABEL, Cell, Rate
 
 Key = tuple[str, str | None, str | None]  # name, label and part
@@ -28,6 +28,7 @@ def rates(
     parts: Sequence[str],
     delta: Fraction,
     means: GroupMeans | None = None,
+    unique_share: Fraction = Fraction(1),
 ) -> tuple[Rate, ...]:
     """The error rate of all the rows comes first. The shares of δ depend on no count."""
     cells: dict[str | None, list[Cell]] = defaultdict(list)
@@ -41,7 +42,8 @@ def rates(
         for name, label, count, rows in _counts(cells[part], labels):
             seen = count / rows if rows else None
             estimate, groups = (seen, None) if means is None else means[name, label, part]
-            lower, upper = between(proportion(count, rows, estimate, groups), share)
+            interval = successes_between if name in ("recall", "precision") else between
+            lower, upper = interval(proportion(count, rows, estimate, groups), share, unique_share)
             found.append(Rate(name, label, part, lower, upper, estimate, count, rows, groups))
     return tuple(found)
 
