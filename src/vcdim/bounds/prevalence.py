@@ -1,0 +1,62 @@
+"""The error and precision where the labels' shares differ from the test set's.
+
+The rows of each label must be like those in use. Then the rates within a label carry over, and the
+others are mixtures of them.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from vcdim.bounds import tallies
+from vcdim.bounds.proportions import between, rounded_up
+from vcdim.bounds.tallies import Event, Standard, Tally
+from vcdim.results.evidence import GROUPS, RateInUse
+from vcdim.results.rates import ERROR
+
+MOST_SHARES = 100
+
+
+class _Mass(NamedTuple):
+    """A share of all the rows in use."""
+
+    low: Fraction
+    seen: Fraction
+    high: Fraction
+
+
+def rates_in_use(tally: Tally, standard: Standard, labels: Sequence[str]) -> Iterator[RateInUse]:
+    """Intervals that hold together: with S strata they rest on S² rates, which share δ equally."""
+    strata = standard.strata(labels)
+    delta = standard.delta / len(strata) ** 2
+
+    def mistaken(stratum: str | None, predicted: str | None) -> _Mass:
+        evidence = tally.evidence(Event(None, strata[stratum], predicted, unlabelled=False))
+        low, high = between(tallies.proportion(evidence, GROUPS), delta, standard.unique_share)
+        rates = low, tallies.rate(evidence, GROUPS) or 0, high
+        return _Mass(*(standard.share(stratum) * Fraction(rate) for rate in rates))
+
+    misses = {stratum: mistaken(stratum, None) for stratum in strata}
+    yield _rate(ERROR, None, *_total(list(misses.values())))
+    for stratum, truths in strata.items():
+        if truths and len(truths) == 1:
+            false = _total([mistaken(other, truths[0]) for other in strata if other != stratum])
+            most, seen, least = (standard.share(stratum) - missed for missed in misses[stratum])
+            yield _rate(
+                "precision",
+                truths[0],
+                least / (least + false.high) if least else Fraction(0),
+                seen / (seen + false.seen) if seen + false.seen else None,
+                most / (most + false.low),
+            )
+
+
+def _total(masses: list[_Mass]) -> _Mass:
+    return _Mass(*(sum((mass[end] for mass in masses), Fraction(0)) for end in range(3)))
+
+
+def _rate(
+    name: str, label: str | None, low: Fraction, seen: Fraction | None, high: Fraction
+) -> RateInUse:
+    estimate = None if seen is None else float(seen)
+    return RateInUse(name, label, 0.0 - rounded_up(-low), rounded_up(high), estimate)
