@@ -15,12 +15,7 @@ import vcdim
 from vcdim.lazy import Lazy, lazy_imports
 
 SOURCE = Path(__file__).parents[1] / "src"
-NOT_YET = "vcdim/assessment/", "vcdim/api/assessment", "vcdim/api/certification"
-FILES = [
-    path
-    for path in sorted(SOURCE.glob("vcdim/**/*.py"))
-    if not path.relative_to(SOURCE).as_posix().startswith(NOT_YET)
-]
+FILES = sorted(SOURCE.glob("vcdim/**/*.py"))
 
 
 def test_a_function_imports_only_other_projects():

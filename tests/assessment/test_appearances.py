@@ -28,9 +28,9 @@ from sklearn.preprocessing import (
 from sklearn.tree import DecisionTreeClassifier as Tree
 
 from vcdim import InputError, assess
-from vcdim.assessment.fitting import split
 from vcdim.assessment.mapping import class_of
 from vcdim.assessment.preprocessing import Features, NoBound
+from vcdim.assessment.splitting import split
 
 TESTS = Path(__file__).parents[1]
 DRAW = np.random.default_rng(0)
@@ -295,10 +295,11 @@ def test_a_held_out_label_does_not_change_the_models_labels():
     )
 
 
-def test_a_row_number_is_named(cli):
-    command = "assess", TESTS / "assessment/row-number.csv", "--target", "grade", "--model", "tree"
-    assert "read as the rows' names" in cli(*command).err
-    assert "Warning: 'Id' looks like a row number" in cli(*command, "--no-row-names").out
+def test_a_row_number_that_follows_the_labels_is_refused():
+    frame = pd.read_csv(TESTS / "assessment/row-number.csv")
+    with pytest.raises(InputError, match=r"spells along 'Id'.* leave it out with columns="):
+        assess(Tree(), frame, "grade")
+    assert "'Id' looks like a row number" in str(assess(Tree(), frame, "grade", independent=True))
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from sklearn.pipeline import make_pipeline
 
 from vcdim import InputError, assess, certify, risk_bound, sample_size, verify
 from vcdim.assessment.estimators import BOOSTERS, MODELS
-from vcdim.assessment.fitting import split
+from vcdim.assessment.splitting import split
 from vcdim.bounds.balls import working
 from vcdim.families.models import ModelClass
 
@@ -287,7 +287,7 @@ def test_bad_data(cli, tmp_path, monkeypatch):
         ((svm.SVC(kernel="precomputed"), X @ X.T, y), "precomputed"),
         (("tree", X, y[1:]), "as many labels"),
         (("tree", X, X[:, 0]), "continuous"),
-        (("tree", X, [None, *y[1:]]), "row 0: the label is missing"),
+        (("tree", X, [None] * 60), "y has no label"),
         (("tree", X), "give the labels"),
     ]:
         with pytest.raises(InputError, match=message):

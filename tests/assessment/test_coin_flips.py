@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import all_estimators
 
 from vcdim import assess, estimators
-from vcdim.assessment import fitting, mapping
+from vcdim.assessment import mapping, splitting
 from vcdim.assessment.estimators import BOOSTERS, MODELS, SHORT
 
 MANUAL = (Path(__file__).parents[2] / "docs/assess.md").read_text(encoding="utf-8")
@@ -165,5 +165,5 @@ def test_a_class_that_is_too_small_is_noticed(monkeypatch):
 
 
 def test_held_out_rows_that_were_trained_on_are_noticed(monkeypatch):
-    monkeypatch.setattr(fitting, "split", lambda rows, *rest: (np.arange(rows), np.arange(20)))
+    monkeypatch.setattr(splitting, "split", lambda rows, *rest: (np.arange(rows), np.arange(20)))
     assert beats_guessing(list(guarantees("broken", "tree")), 70)

@@ -6,12 +6,14 @@ Every test also breaks its guarantee on purpose, and must notice that.
 from fractions import Fraction
 from itertools import product
 
+import dependence as made
 import numpy as np
 import pytest
 from scipy import stats
 
 from vcdim import assess, certify
 from vcdim.bounds.proportions import Counted, at_most, between
+from vcdim.results.rates import Rate
 
 DELTA = Fraction(1, 5)
 
@@ -99,7 +101,8 @@ def test_assess_holds_out_whole_groups():
         draw = np.random.default_rng(seed)
         groups = np.repeat(np.arange(40), 5)
         X, y = draw.normal(size=(40, 2))[groups], draw.integers(2, size=40)[groups]
-        results = (assess("knn", X, y, group=one, delta=DELTA, seed=seed) for one in (groups, None))
+        options = {"delta": DELTA, "seed": seed, "independent": True}
+        results = (assess("knn", X, y, group=one, **options) for one in (groups, None))
         return [result.guarantee < 0.5 for result in results]
 
     check(map(trial, range(25)))
@@ -127,3 +130,77 @@ def test_short_rules(model):
         )
 
     check(map(trial, range(30)))
+
+
+@pytest.mark.parametrize(
+    ("worse", "better", "size"), [(0.1, 0.3, 1), (0.03, 0.01, 1), (0.2, 0.3, 8)]
+)
+def test_the_difference_from_a_baseline(worse, better, size):
+    """Groups of `size` rows are alike throughout. The broken interval is a quarter as wide."""
+
+    def trial(seed):
+        kinds = np.random.default_rng(seed).choice(3, 150, p=[worse, better, 1 - worse - better])
+        groups = np.repeat(np.arange(150), size)
+        truth, kinds = np.arange(len(groups)) % 2, kinds[groups]
+        options = {"group": groups if size > 1 else None, "delta": DELTA}
+        found = certify(truth, truth ^ (kinds == 0), baseline=truth ^ (kinds == 1), **options)
+        low, high = found.difference.lower, found.difference.upper
+        off = abs(worse - better - (low + high) / 2)
+        return not low <= worse - better <= high, off > (high - low) / 8
+
+    check(map(trial, range(60)))
+
+
+def test_rates_at_another_prevalence():
+    """The broken intervals are those for the test's own shares."""
+    given = np.array([[0.7, 0.2, 0.1], [0.1, 0.85, 0.05], [0.05, 0.05, 0.9]])
+    chances = (given * [[0.8], [0.1], [0.1]])[None]
+
+    def trial(seed):
+        truth = np.arange(300) % 3
+        predicted = (np.random.default_rng(seed).random((300, 1)) > given.cumsum(1)[truth]).sum(1)
+        result = certify(truth, predicted, prevalence={0: 0.8, 1: 0.1}, delta=DELTA)
+        honest, broken = (
+            any(
+                not rate.lower <= true_rate(chances, rate) <= rate.upper
+                for rate in rates
+                if rate.name in ("error", "precision")
+            )
+            for rates in (
+                [
+                    Rate(**vars(one), part=None, count=0, rows=0, groups=None)
+                    for one in result.rates_in_use
+                ],
+                result.rates,
+            )
+        )
+        return honest, result.guarantee < 1 - chances[0].trace(), broken
+
+    rates, guarantees, broken = zip(*map(trial, range(60)), strict=True)
+    check(zip(rates, broken, strict=True))
+    assert not too_often(guarantees)
+
+
+def test_gates_need_not_share_delta():
+    """One part's error, or one label's recall, just misses its limit. The broken gate takes the
+    rate that was seen."""
+
+    def trial(seed):
+        draw, truth, part = np.random.default_rng(seed), np.arange(900) % 2, np.arange(900) % 3
+        wrong = draw.random(900) < np.where(truth if seed % 2 else part == 0, 0.201, 0.02)
+        gate = {"min_recall": 0.8} if seed % 2 else {"by": part, "max_error": 0.2}
+        result = certify(truth, truth ^ wrong, delta=DELTA, **gate)
+        return result.passed, wrong[truth == 1 if seed % 2 else part == 0].mean() <= 0.2
+
+    check(map(trial, range(60)))
+
+
+def test_blocks_in_time():
+    """The broken guarantee takes the rows for independent."""
+    table = made.DEPENDENT["`certify`: spells, with `--time`"].table
+
+    def trial(seed):
+        options = {"table": table(np.random.default_rng(seed)), "time": "t", "delta": DELTA}
+        return [certify("y", "p", independent=one, **options).guarantee < 0.5 for one in (0, 1)]
+
+    check(map(trial, range(60)))

@@ -18,8 +18,7 @@ def test_a_missing_time_is_no_label():
     result = vcdim.assess("stump", pd.DataFrame({"x": X, "day": days}), target="day")
     assert (result.rows, len(result.labels)) == (59, 2)
     assert result.read == "table, 60 rows, 2 columns"
-    with pytest.raises(vcdim.InputError, match="row 59: the label is missing"):
-        vcdim.assess("stump", X[:, None], days)
+    assert vcdim.assess("stump", X[:, None], days).unlabelled == 1
 
 
 def test_categories_may_be_numbers():

@@ -1,23 +1,36 @@
 """What a model and a table guarantee."""
 
 import os
-import time
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from importlib.util import find_spec
+from time import monotonic
 from typing import TYPE_CHECKING, Unpack
+
+import numpy as np
 
 from vcdim.api.figures import errors_and_guarantees
 from vcdim.arguments import probability, whole_number
-from vcdim.assessment.report import check_report_path, python_call, write_report
+from vcdim.assessment import cautions, tally
+from vcdim.assessment.dependence import Signs
+from vcdim.assessment.examples import Examples, Roles
+from vcdim.assessment.saving import check_model_path, save_model
+from vcdim.assessment.splitting import Split, split_examples
+from vcdim.assessment.terms import Terms
 from vcdim.bounds.answers import nearest_float
 from vcdim.errors import InputError
+from vcdim.files import check_output_path
+from vcdim.lazy import lazy_imports
 from vcdim.readers.options import ReadKeywords, ReadOptions
 from vcdim.results.assessment import Assessment
 
+with lazy_imports():  # they need scikit-learn or matplotlib
+    from vcdim.assessment import estimators, fitting, guarantees, leaks, sources
+    from vcdim.assessment.learning_curve import measure
+    from vcdim.assessment.report import python_call, write_report
+
 if TYPE_CHECKING:
     from vcdim.assessment.estimators import Learner
-    from vcdim.assessment.examples import Examples
 
 _CHOSEN_BLIND = (
     "the model, its settings, the columns and the seed were chosen without looking at these rows"
@@ -45,9 +58,15 @@ def assess(
     seed: int = 0,
     by: object = None,
     group: object = None,
+    time: object = None,
+    independent: bool = False,
+    unlabelled: str = "count",
+    prevalence: object = None,
     max_error: object = None,
+    min_recall: object = None,
     learning_curve: bool = False,
     html: str | os.PathLike[str] | None = None,
+    save: str | os.PathLike[str] | None = None,
     categorical: str | Iterable[str | int] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> Assessment:
@@ -57,9 +76,12 @@ def assess(
     changes its settings. X and y are as for `fit`; or X is a file or DataFrame, and `target` names
     its column of labels. `holdout` is the share of the rows that is held out; for "ising",
     "integer" and "short-tree" it may be 0. `learning_curve` also estimates the error at smaller
-    sizes. `by`, `group`, `max_error` and `html` are as for `certify`. For a table, `columns`
-    chooses the features, `categorical` names columns that hold categories even if they look like
-    numbers, and the rest is as for `finite_class`.
+    sizes. `save` is a file for the fitted model, which `skops.io.load` reads. For a table,
+    `columns` chooses the features, `categorical` names columns that hold categories even if they
+    look like numbers, and the keywords for reading are those of `finite_class`.
+
+    The others are as for `certify`. With `group` whole groups are held out, and with `time` the
+    latest rows. Without those, data that show copies, subjects or spells in time are refused.
 
     The result's `holdout_risk` and `risk` each hold except with probability `delta`, for the fitted
     copy in its `model`. Its `guarantee` is the first, or the second if no row is held out.
@@ -70,44 +92,52 @@ def assess(
     (31, True, True)
     """
     arguments = dict(locals())
-    from vcdim.assessment import cautions, terms
-
-    started = time.monotonic()
-    gap, asked = probability(epsilon, "epsilon"), terms.Terms.checked(delta, max_error)
+    started, roles = monotonic(), Roles(by, group, time)
+    gap, asked = probability(epsilon, "epsilon"), Terms.checked(arguments)
     share = probability(holdout, "the held-out share", zero=True)
     seed = whole_number(seed, "the seed", 0, 2**64 - 1)
-    check_report_path(html, X)
+    check_output_path("the report", html, X)
+    check_model_path(save, X, html)
     if find_spec("sklearn") is None:
         raise InputError(
             "assess needs scikit-learn; in vcdim's folder run: pip install '.[sklearn]'"
         )
-    from vcdim.assessment import estimators, fitting, guarantees, leaks, sources
-    from vcdim.assessment.learning_curve import measure
-
     learner = estimators.learner(estimator, params, seed)
     if not share:
-        _check_without_holdout(learner, group)
-    request = sources.Request(X, y, target, by, group, categorical, ReadOptions.checked(reading))
+        _check_without_holdout(learner, roles)
+    options = ReadOptions.checked(reading)
+    request = sources.Request(X, y, target, roles, asked.skips_unlabelled, categorical, options)
     source = sources.source_for(request, learner)
-    split = fitting.split_examples(source.examples, share, seed)
-    training = shaping = split[0]
+    split = split_examples(source.examples, share, seed)
+    shaping = split.training
     if learner.is_short:
         _check_two_labels(learner, source.examples)
         learner.estimator.delta = asked.delta
-        shaping = training[learner.estimator.design_rows(len(training))]
-    data = source.dataset(training, shaping)
+        shaping = shaping[learner.estimator.design_rows(len(shaping))]
+    data = source.dataset(split.training, shaping)
     examples = source.examples
-
-    fit = fitting.fit(learner, data, examples, *split)
     fields = asked.fields(examples, epsilon=gap, holdout=share)
-    fields |= guarantees.of_fit(learner, fit, data, examples, split, gap, asked.delta)
+
+    signs = Signs(examples, source.variables(data), asked.independent)
+    copies = signs.check_table(_units(examples, split), for_a_fit=True)
+    fit = fitting.fit(learner, data, examples, split.training, split.held_out)
+    counted = split.held_out if share else split.training
+    signs.check_errors(
+        fit.predicted.codes[-len(counted) :] != examples.truth.codes[counted], counted
+    )
+
+    standard = asked.standard(examples, copies)
+    fields |= guarantees.of_fit(learner, fit, data, examples, split, gap, asked, standard)
     if learning_curve:
-        curve_split = split if share else fitting.split_examples(examples, _CURVE_HOLDOUT, seed)
-        fields["learning_curve"] = tuple(measure(learner, data, examples, *curve_split))
+        sides = split if share else split_examples(examples, _CURVE_HOLDOUT, seed)
+        fields["learning_curve"] = tuple(measure(learner, data, examples, *sides[:2]))
     risks = {"held-out guarantee": fields["holdout_risk"], "training guarantee": fields["risk"]}
+    commonest, guessing = tally.guessing(examples, standard, fields["basis"])
     for_training = _FOR_A_RULE if learner.is_short else _FOR_A_CLASS
     result = Assessment(
         **fields,
+        copies=copies,
+        guessing_error=guessing,
         model_name=learner.name,
         model=fit.model,
         columns=data.columns,
@@ -119,37 +149,56 @@ def assess(
         warnings=(
             *[_REFITTED] * learner.came_fitted,
             *leaks.about_columns(data, examples),
-            *cautions.about_rows(data.cells, examples),
+            *cautions.about_rows(signs.variables, examples),
             *cautions.about_labels(fields["labels"]),
-            *cautions.about_guarantees(fields["labels"], risks),
+            *cautions.about_guarantees(commonest, guessing, risks),
             *(f"the fit warned, which voids no guarantee: {text}" for text in fit.complaints),
-            *cautions.about_independence(examples),
+            *cautions.about_independence(examples, asked.independent),
         ),
-        method="random split" if share else "a prior over short rules",
+        method=_method(examples, share),
         assumptions=(
-            *(terms.sampling(examples), _CHOSEN_BLIND, terms.EACH_ROW_ALONE),
+            _CHOSEN_BLIND,
+            *asked.assumptions(examples),
             *for_training * (fields["risk"] is not None),
-            terms.for_rates(examples),
         ),
-        stats={"seconds": round(time.monotonic() - started, 3)},
+        stats={"seconds": round(monotonic() - started, 3)},
     )
+    if save is not None:
+        save_model(result.model, save)
     if html is not None:
         write_report(result, html, python_call(assess, arguments))
     return result._drawn_by(errors_and_guarantees)
 
 
-def _check_without_holdout(learner: "Learner", group: object) -> None:
+def _units(examples: Examples, split: Split) -> "np.ndarray | None":
+    """Codes for the rows, such that copies which share a code do no harm."""
+    if examples.groups:
+        return examples.groups.codes
+    return np.isin(np.arange(len(examples)), split.held_out).astype(int) if examples.times else None
+
+
+def _method(examples: Examples, share: Fraction) -> str:
+    if not share:
+        return "a prior over short rules"
+    return "split in time" if examples.times else "random split"
+
+
+def _check_without_holdout(learner: "Learner", roles: Roles) -> None:
     if not learner.is_short:
         raise InputError(
             "the held-out share can be 0 only for ising, integer and short-tree, which certify "
             f"themselves; {learner.name} needs rows to be held out"
         )
-    if group is not None:
+    if roles.group is not None:
         raise InputError(
             "a guarantee for a new group needs groups to be held out, so not a share of 0"
         )
+    if roles.time is not None:
+        raise InputError(
+            "a guarantee for later rows needs some to be held out, so not a share of 0"
+        )
 
 
-def _check_two_labels(learner: "Learner", examples: "Examples") -> None:
+def _check_two_labels(learner: "Learner", examples: Examples) -> None:
     if (count := len(examples.truth.values)) > 2:
         raise InputError(f"{learner.name} is for two labels, but {examples.place} has {count:,}")

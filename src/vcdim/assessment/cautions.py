@@ -1,60 +1,49 @@
 """What a reader should know before trusting a guarantee."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import pairwise
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
 
 from vcdim.assessment.examples import Examples
 from vcdim.assessment.labels import look_alikes
-from vcdim.errors import quoted
+from vcdim.assessment.variables import Variable, ranks, row_keys
+from vcdim.errors import option, quoted
 from vcdim.readers.numerals import MISSING
 from vcdim.readers.table import listed
-from vcdim.results.evaluation import guessing_error
 
-_INDEPENDENCE = (
-    "everything here assumes independent rows; time series, or several rows for one person or "
-    "thing, are not independent, and then no guarantee holds"
+_NO_SIGN = (
+    "everything here assumes independent rows; a time series, or several rows for one person or "
+    "thing, can lack every sign that was looked for"
 )
 _INDEPENDENT_GROUPS = (
     "everything here assumes independent groups; each counts once, however many rows it has"
 )
+_LATER = "the future must be like the latest rows; nothing here foresees a change"
 
 
-def about_rows(cells: Any, examples: Examples) -> Iterator[str]:
-    keys = list(map(hash, _row_keys(cells)))
-    labelled = list(zip(keys, examples.truth.codes.tolist(), strict=True))
-    pairs = Counter(labelled)
-    if examples.groups:  # copies within a group do no harm
-        repeats = len(set(zip(labelled, examples.groups.codes.tolist(), strict=True))) - len(pairs)
-    else:
-        repeats = len(keys) - len(pairs)
+def about_rows(variables: Sequence[Variable], examples: Examples) -> Iterator[str]:
+    keys = row_keys((one.values for one in variables if one.is_feature), len(examples))
+    if len(np.unique(keys)) == len(keys):
+        return
+    families = ranks(keys)
+    cells = ranks(families * len(examples.truth.values) + examples.truth.codes)
+    sizes = np.bincount(cells)
+    repeats = len(keys) - len(sizes)
+    if groups := examples.groups:  # copies within a group do no harm
+        repeats = len(np.unique(cells * len(groups.values) + groups.codes)) - len(sizes)
     if repeats:
         yield (
             f"duplicate rows: {repeats:,} {'repeats' if repeats == 1 else 'repeat'} an earlier row"
-            f"{' of another group' * bool(examples.groups)}; copies, unlike chance matches, break "
-            "independence and flatter the guarantees"
+            f"{' of another group' * bool(groups)}"
         )
-    commonest: dict[int, int] = {}
-    for (key, _), rows in pairs.items():
-        commonest[key] = max(rows, commonest.get(key, 0))
-    if unavoidable := len(keys) - sum(commonest.values()):
+    commonest = np.zeros(families.max() + 1, np.intp)
+    np.maximum.at(commonest, families, sizes[cells])
+    if unavoidable := len(keys) - int(commonest.sum()):
         yield (
             f"conflicting labels: {unavoidable:,} error{'s' * (unavoidable > 1)} in the "
             f"{len(keys):,} rows cannot be avoided, since rows with the same features have "
             "different labels"
         )
-
-
-def _row_keys(cells: Any) -> Iterator[object]:
-    if hasattr(cells, "nnz"):
-        for start, end in pairwise(cells.indptr):
-            yield cells.indices[start:end].tobytes(), cells.data[start:end].tobytes()
-        return
-    if cells.dtype.kind == "f":
-        cells = cells + 0.0  # so that -0 is 0
-    for row in cells:
-        yield str(row.tolist()) if cells.dtype == object else row.tobytes()
 
 
 def about_labels(labels: Mapping[str, int]) -> Iterator[str]:
@@ -64,19 +53,25 @@ def about_labels(labels: Mapping[str, int]) -> Iterator[str]:
         yield f"these labels look alike, but count as different: {listed(alike)}"
 
 
-def about_guarantees(labels: Mapping[str, int], risks: Mapping[str, float | None]) -> Iterator[str]:
-    commonest, guessing = max(labels, key=labels.__getitem__), guessing_error(labels)
+def about_guarantees(
+    commonest: str, guessing: float, risks: Mapping[str, float | None]
+) -> Iterator[str]:
     for name, risk in risks.items():
         if risk is not None and risk >= guessing:
             yield (
                 f"the {name} is no better than always guessing the commonest label, "
-                f"{quoted(commonest)}, which is wrong on {guessing:.1%} of the rows"
+                f"{quoted(commonest)}, which has an error of {guessing:.1%}"
             )
 
 
-def about_independence(examples: Examples) -> Iterator[str]:
+def about_independence(examples: Examples, is_stated: bool) -> Iterator[str]:
+    if is_stated:
+        stated = option("independent", True)
+        yield f"because of {stated}, the rows were not checked for copies, subjects or spells"
+    if examples.times:
+        yield _LATER
     if (groups := examples.groups) is None:
-        yield _INDEPENDENCE
+        yield from [_NO_SIGN] * (not is_stated and not examples.times)
         return
     if len(groups.values) == len(examples):
         yield (

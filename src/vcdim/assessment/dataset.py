@@ -90,23 +90,6 @@ def without_empty_columns(data: Dataset, shaping: NDArray[np.intp], notes: list[
     return Dataset(X, data.y, X, tuple(names[~empty]), is_table=True, left_out=left_out)
 
 
-def as_rows(X: Any) -> Any:
-    """X in a form from which rows can be taken."""
-    if hasattr(X, "tocsr"):
-        X = X.tocsr()
-        if not X.has_canonical_format:  # estimators disagree about entries that repeat
-            (X := X.copy()).sum_duplicates()
-    elif not hasattr(X, "shape"):
-        try:
-            array = np.asarray(X)
-        except ValueError:
-            raise InputError("the rows of X differ in length") from None
-        X = array if array.dtype.kind in "biuf" else np.asarray(X, dtype=object)
-    if len(X.shape) == 0 or 0 in X.shape:
-        raise InputError("X must hold one row for each example")
-    return X
-
-
 def holds_only_numbers(X: Any) -> bool:
     if frame := as_frame(X):
         declared = any(map(frame.is_categorical, range(len(frame.names))))

@@ -1,8 +1,6 @@
-"""Splits the rows, fits the model and collects its predictions."""
+"""Fits the model and collects its predictions."""
 
-import math
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -16,9 +14,8 @@ from vcdim.assessment.examples import Examples
 from vcdim.assessment.foreign import blamed_on
 from vcdim.assessment.frames import take_rows
 from vcdim.assessment.predictions import numbered_like
+from vcdim.assessment.splitting import Places
 from vcdim.errors import InputError
-
-Places = NDArray[np.intp]
 
 _PROBED_ROWS = 200
 
@@ -29,28 +26,6 @@ class Fit:
     predicted: Coded
     """For the training rows, and then for the held-out ones."""
     complaints: list[str]
-
-
-def split(rows: int, holdout: Fraction, seed: int) -> tuple[Places, Places]:
-    """At random, and never by label: stratified rows would not be independent."""
-    order = np.random.default_rng(seed).permutation(rows)
-    held = math.ceil(rows * holdout)
-    return order[held:], order[:held]
-
-
-def split_examples(examples: Examples, holdout: Fraction, seed: int) -> tuple[Places, Places]:
-    """The training rows and the held-out rows. A group stays whole."""
-    training, held_out = split(len(examples), holdout, seed)
-    if groups := examples.groups:
-        order = np.concatenate([held_out, training])
-        held = np.isin(groups.codes[order], split(len(groups.values), holdout, seed)[1])
-        training, held_out = order[~held], order[held]
-    if len(np.unique(examples.truth.codes[training])) < 2:
-        raise InputError(
-            f"{examples.name}: the {len(training):,} training rows hold fewer than two labels; "
-            f"more {'groups' if groups else 'rows'} are needed"
-        )
-    return training, held_out
 
 
 def fit(

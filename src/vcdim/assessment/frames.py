@@ -30,6 +30,23 @@ def without(X: Any, places: list[int]) -> Any:
     return X.select(kept) if hasattr(X, "column_names") else getattr(X, "iloc", X)[:, kept]
 
 
+def as_rows(X: Any) -> Any:
+    """X in a form from which rows can be taken."""
+    if hasattr(X, "tocsr"):
+        X = X.tocsr()
+        if not X.has_canonical_format:  # estimators disagree about entries that repeat
+            (X := X.copy()).sum_duplicates()
+    elif not hasattr(X, "shape"):
+        try:
+            array = np.asarray(X)
+        except ValueError:
+            raise InputError("the rows of X differ in length") from None
+        X = array if array.dtype.kind in "biuf" else np.asarray(X, dtype=object)
+    if len(X.shape) == 0 or 0 in X.shape:
+        raise InputError("X must hold one row for each example")
+    return X
+
+
 def take_rows(X: Any, rows: NDArray[np.intp]) -> Any:
     return X.take(rows) if hasattr(X, "column_names") else getattr(X, "iloc", X)[rows]
 

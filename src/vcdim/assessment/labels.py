@@ -69,6 +69,9 @@ def check_classes(place: str, names: Sequence[str], rows: int, advice: str) -> N
     count = len(names)
     mostly_single = 2 * count > rows and count > (2 if fractional else 10)
     too_many = count > 10 if fractional else numeric and count > 50 and count**2 > rows
+    if too_many and not fractional:  # classes are numbered from 0 or 1, or have many rows each
+        largest = max(abs(int(whole_value(name) or 0)) for name in names)
+        too_many = 2 * largest > 3 * count and rows < 5 * count
     if mostly_single or too_many:
         looks = "continuous" if numeric else "like names or IDs"
         raise InputError(

@@ -10,7 +10,7 @@ from vcdim.assessment import fitting, tally
 from vcdim.assessment.dataset import Dataset
 from vcdim.assessment.estimators import Learner
 from vcdim.assessment.examples import Examples
-from vcdim.assessment.fitting import Places
+from vcdim.assessment.splitting import Places
 from vcdim.errors import InputError
 from vcdim.results.assessment import CurvePoint
 

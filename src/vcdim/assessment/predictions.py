@@ -30,7 +30,6 @@ def numbered_like(truth: Coded, predicted: Coded) -> Coded:
 
 def from_column(table: Table, column: Column, examples: Examples) -> Coded:
     rows, spellings = examples.source_rows, examples.spellings
-    assert rows is not None
     assert spellings is not None
     numeric = labels.as_integers(examples.truth.names)
 
@@ -51,9 +50,12 @@ def from_values(name: str, values: Any, examples: Examples) -> Coded:
             f"{name} has {shape[1]:,} columns, as probabilities do; give one label for each row, "
             "and several models as a dict"
         )
-    predicted = coded.from_values(name, values, len(examples), examples.truth.title)
+    predicted = coded.from_values(name, values, examples.source_size, examples.truth.title)
+    rows = examples.source_rows
+    if len(rows) < examples.source_size:
+        predicted = predicted.take(rows).renamed(predicted.values)
     return _matched(
-        examples, predicted, lambda row, cause: InputError(f"{name}, row {row}: {cause}")
+        examples, predicted, lambda row, cause: InputError(f"{name}, row {rows[row]}: {cause}")
     )
 
 
@@ -105,8 +107,30 @@ def _matched(
     scores = (value for value in strangers if labels.is_fraction(str(value)))
     if (score := next(scores, None)) is not None:
         raise error(predicted.first_row(score), f"{quoted(score)} looks like {_NOT_LABELS}")
+    numbered = numbered_like(truth, predicted)
+    if _agree_otherwise(truth, numbered):
+        shown = listed(list(map(quoted, strangers)))
+        examples.notes.append(
+            f"{examples.name}: only {quoted(predicted.title)} has {shown}, so those are errors"
+        )
+        return numbered
     raise error(
         predicted.first_row(strangers[0]),
         f"only the predictions have the label {quoted(strangers[0])}; "
         f"the true labels are {listed(list(map(quoted, truth.values)))}",
     )
+
+
+def _agree_otherwise(truth: Coded, numbered: Coded) -> bool:
+    """Whether the two columns name labels alike, and the test just has no row of the strangers.
+
+    They do not if a common label is never predicted, and most of its rows get a stranger.
+    """
+    labels = len(truth.values)
+    is_strange = numbered.codes >= labels
+    having, strange, given = (
+        np.bincount(codes, minlength=labels)[:labels]
+        for codes in (truth.codes, truth.codes[is_strange], numbered.codes)
+    )
+    renamed = (given == 0) & (2 * strange > having) & (20 * having >= len(is_strange))
+    return bool(2 * is_strange.sum() < len(is_strange) and not renamed.any())

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vcdim.assessment import coded, dataset, digest, examples, frames, labels
+from vcdim.assessment import coded, dataset, digest, examples, frames, labels, variables
 from vcdim.assessment.dataset import Dataset
 from vcdim.assessment.estimators import Learner
+from vcdim.assessment.examples import Roles
+from vcdim.assessment.variables import Variable
 from vcdim.errors import InputError, option, quoted
 from vcdim.readers.frames import as_frame
 from vcdim.readers.options import ReadOptions
@@ -27,8 +29,8 @@ class Request:
     X: Any
     y: object
     target: object
-    by: object
-    group: object
+    roles: Roles
+    skips_unlabelled: bool
     categorical: Names
     reading: ReadOptions
 
@@ -41,32 +43,45 @@ class TableSource:
         self._fills_gaps = not learner.is_short
         target = None if asked.target is None else table.find(asked.target, "target")
         self._as_text = [] if asked.categorical is None else table.select(asked.categorical)
+        named = asked.roles.not_features().items()
+        self._taken = [target, *(table.find(name, f"column for {what}") for what, name in named)]
         if asked.reading.columns is None:
-            group = (
-                table.find(asked.group, "column for group")
-                if examples.is_name(asked.group)
-                else None
-            )
-            self._chosen = [one for one in table.data_columns() if one not in (target, group)]
+            self._chosen = [one for one in table.data_columns() if one not in self._taken]
         elif target in (chosen := table.select(asked.reading.columns)):
             raise InputError(f"{quoted(asked.target)} is the target, so it cannot be a feature too")
         else:
             self._chosen = chosen
         trusted = target is not None and (target.is_categorical or target in self._as_text)
-        self.examples = examples.from_table(table, target, asked.y, asked.by, asked.group, trusted)
+        self.examples = examples.from_table(
+            table, target, asked.y, asked.roles, asked.skips_unlabelled, trusted
+        )
         _check_labels(self.examples, trusted)
-        self._y = None if target else coded.one_per_row("y", asked.y)
-        apart = self.examples.given_apart(asked.by, asked.group)
+        self._y = None if target else _labels_of(asked.y, self.examples)
+        apart = self.examples.given_apart(asked.roles)
         self.sha256 = digest.of_table(asked.X, table, apart)
 
     def dataset(self, training: NDArray[np.intp], shaping: NDArray[np.intp]) -> Dataset:
         if self._y is None:
             self._y = self._typed_labels(training)
         rows = self.examples.source_rows
-        assert rows is not None
         return dataset.from_table(
             self.table, self._chosen, self._as_text, self._y, rows, shaping, self._fills_gaps
         )
+
+    def variables(self, data: Dataset) -> list[Variable]:
+        """A column that is no feature can still show which rows belong together."""
+        used = [one for place, one in enumerate(self._chosen) if place not in data.left_out]
+        found = {
+            column: variables.of_array(column.name, data.cells[:, place].astype(float), True)
+            for place, column in enumerate(used)
+            if place not in data.categorical
+        }
+        return [
+            found.get(column)
+            or variables.of_column(column, self.examples.source_rows, column in used)
+            for column in self.table.columns
+            if column in used or column not in self._taken
+        ]
 
     def _typed_labels(self, training: NDArray[np.intp]) -> NDArray[Any]:
         """A model that is trained on whole numbers predicts integers."""
@@ -91,16 +106,20 @@ class ArraySource:
             place, _, y = frames.column_of(X, asked.target, "target")
             left_out.append(place)
         truth = examples.given_labels("y", y, X.shape[0])
-        self.examples = examples.from_arrays(truth, X, asked.by, asked.group)
-        _check_labels(self.examples, trusted=False)
-        if examples.is_name(asked.group):
-            left_out.append(frames.column_of(X, asked.group, "group")[0])
+        self.examples = known = examples.from_arrays(truth, X, asked.roles, asked.skips_unlabelled)
+        _check_labels(known, trusted=False)
+        named = asked.roles.not_features().items()
+        left_out += (frames.column_of(X, name, what)[0] for what, name in named)
         if left_out:
-            X = dataset.as_rows(frames.without(X, left_out))
+            X = frames.as_rows(frames.without(X, left_out))
+        self._X = X if len(known) == X.shape[0] else frames.take_rows(X, known.source_rows)
         self._by_name = learner.by_name
-        self._data = dataset.from_arrays(X, coded.one_per_row("y", y), learner.by_name)
-        known = truth, self.examples.parts, self.examples.groups
-        self.sha256 = digest.of_cells([self._data.cells, *known])
+        self._data = dataset.from_arrays(self._X, _labels_of(y, known), learner.by_name)
+        sides = truth, known.parts, known.groups, known.times
+        self.sha256 = digest.of_cells([self._data.cells, *sides])
+
+    def variables(self, data: Dataset) -> list[Variable]:
+        return variables.of_rows(self._X if as_frame(self._X) else self._data.cells, True)
 
     def dataset(self, training: NDArray[np.intp], shaping: NDArray[np.intp]) -> Dataset:
         if not self._by_name:
@@ -114,15 +133,15 @@ def source_for(asked: Request, learner: Learner) -> TableSource | ArraySource:
     if asked.y is not None and asked.target is not None:
         raise InputError("give either the labels y or a target column, not both")
     asked = replace(asked, y=_as_array(asked.y))
-    frames.check_same_order({"X": asked.X, "by": asked.by, "group": asked.group})
+    frames.check_same_order({"X": asked.X, **asked.roles._asdict()})
     X, by_name = asked.X, learner.by_name
     if isinstance(X, str | os.PathLike) or asked.reading.stated() or asked.categorical is not None:
         return TableSource(asked, learner)
     if asked.target is not None:
         as_it_is = not by_name and hasattr(X, "iloc")
     else:
-        X = dataset.as_rows(X)
-        by_place = any(map(examples.is_name, (asked.by, asked.group))) and not as_frame(X)
+        X = frames.as_rows(X)
+        by_place = any(map(examples.is_name, asked.roles)) and not as_frame(X)
         as_it_is = not by_place and (not by_name or dataset.holds_only_numbers(X))
     return ArraySource(replace(asked, X=X), learner) if as_it_is else TableSource(asked, learner)
 
@@ -131,8 +150,17 @@ def _as_array(y: object) -> object:
     """A list with any text is all text to scikit-learn, which must merge no labels."""
     if y is None or hasattr(y, "dtype"):
         return y
-    examples.given_labels("y", y)
-    return np.asarray(y)
+    has_gaps = None in examples.given_labels("y", y).values
+    return np.asarray(y, dtype=object if has_gaps else None)
+
+
+def _labels_of(y: object, known: examples.Examples) -> NDArray[Any]:
+    """Those that are there, in the type that they would have had without the gaps."""
+    given = coded.one_per_row("y", y)
+    if len(known) == len(given):
+        return given
+    kept = given[known.source_rows]
+    return np.array(kept.tolist()) if kept.dtype == object else kept
 
 
 def _check_labels(known: examples.Examples, trusted: bool) -> None:

@@ -37,7 +37,8 @@ class TableColumns(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: object = None) -> Self:
         self.n_features_in_ = len(self.names)
         columns = self._columns(X) if self.categorical else []
-        self.spellings_ = {place: _spellings(columns[place]) for place in self.categorical}
+        # As pairs, since skops cannot load a dict whose keys are None or truth values.
+        self.spellings_ = {at: list(_spellings(columns[at]).items()) for at in self.categorical}
         return self
 
     def transform(self, X: Any) -> NDArray[Any]:
@@ -47,7 +48,7 @@ class TableColumns(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         marks = self.decimal_marks or (".,",) * len(self.names)
         return frames.side_by_side(
             [
-                _texts(cells, self.spellings_[place])
+                _texts(cells, dict(self.spellings_[place]))
                 if place in self.categorical
                 else _numbers(cells, self.names[place], marks[place])
                 for place, cells in enumerate(self._columns(X))

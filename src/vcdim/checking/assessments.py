@@ -5,14 +5,13 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from vcdim.arguments import probability
-from vcdim.bounds.proportions import Counted, Proportion
-from vcdim.bounds.rates import proportion_of
-from vcdim.checking import evaluations
+from vcdim.bounds.proportions import Counted, at_most
+from vcdim.checking import evaluations, verdicts
 from vcdim.checking.claims import compare
 from vcdim.checking.evaluations import size
 from vcdim.checking.guarantees import exact_input
 from vcdim.checking.saved import Refuted, Saved
-from vcdim.families.models import holdout_guarantee
+from vcdim.families.models import holdout_needed
 
 
 class Split(NamedTuple):
@@ -29,9 +28,7 @@ def read_split(saved: Saved) -> Split:
     given = saved.part("given").get("holdout", str)
     share = probability(given, f"{saved.name}: 'holdout'", zero=True)
     rows, labels = size(saved, "rows", 2), evaluations.label_counts(saved)
-    held, groups = math.ceil(rows * share), None
-    if saved.has("groups"):
-        held, groups = size(saved, "holdout_rows"), math.ceil(size(saved, "groups", 2) * share)
+    held, groups = _held_out(saved, rows, share)
     if held >= rows:
         raise Refuted("the split leaves no training row")
     errors = saved.integer("training_errors")
@@ -43,22 +40,37 @@ def read_split(saved: Saved) -> Split:
     return Split(*levels, len(labels), rows - held, errors, held, groups)
 
 
+def _held_out(saved: Saved, rows: int, share: Fraction) -> tuple[int, int | None]:
+    """The held-out rows that have a label, and their groups or blocks."""
+    unlabelled, counted = (
+        verdicts.unlabelled(saved),
+        sum(verdicts.counted_unlabelled(saved).values()),
+    )
+    if saved.has("groups"):
+        return size(saved, "holdout_rows"), math.ceil(size(saved, "groups", 2) * share)
+    if saved.has("time"):  # rows of one moment stay together
+        return size(saved, "holdout_rows"), size(saved, "blocks") if saved.has("blocks") else None
+    held = math.ceil((rows + unlabelled) * share) - counted if share else 0
+    if (share and held < 1) or (not share and counted != unlabelled):
+        raise Refuted("the rows without a label are not counted as the split has it")
+    return held, None
+
+
 def check_held_out(saved: Saved, split: Split) -> tuple[str, ...]:
     """Returns the keys that it has checked. Release 0.1 saved no rates."""
-    errors: Proportion | None = None
+    needed = None if split.holdout_groups else holdout_needed(split.epsilon, split.delta)
+    expected: dict[str, Any] = {"holdout_risk": None, "holdout_needed": needed}
+    checked: tuple[str, ...] = "delta", "given"
     has_rates = any(map(saved.has, ("rates", "guarantee", "groups", "passed", "max_error")))
     if split.holdout_rows and has_rates:
-        rate = evaluations.check_rates(saved, split.holdout_rows, split.holdout_groups, split.delta)
-        compare(saved, {"holdout_errors": rate.count}, ["holdout_errors"])
-        errors = proportion_of(rate)
+        verdict = verdicts.check(saved, split.holdout_rows, split.holdout_groups, split.delta)
+        compare(saved, {"holdout_errors": verdict.error.count}, ["holdout_errors"])
+        expected["holdout_risk"], checked = verdict.guarantee, verdict.checked
     elif split.holdout_rows:
         errors = Counted(saved.integer("holdout_errors"), split.holdout_rows)
-    expected = holdout_guarantee(errors, split.epsilon, split.delta)
+        expected["holdout_risk"] = at_most(errors, split.delta)
     compare(saved, expected, expected)
-    if split.holdout_rows and has_rates:
-        evaluations.check_gate(saved, expected["holdout_risk"])
-    shared = evaluations.CHECKED if has_rates else ("delta", "given")
-    return (*expected, *shared, "training_rows", "holdout_rows", "epsilon")
+    return (*expected, *checked, "training_rows", "holdout_rows", "epsilon")
 
 
 def check_training(saved: Saved, fields: dict[str, Any]) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""What the checkers of assessments and certifications read alike: counts, rates and the gate."""
+"""What the checkers of assessments and certifications read alike: counts and rates."""
 
 from collections import Counter
 from dataclasses import asdict
@@ -6,15 +6,10 @@ from fractions import Fraction
 
 from vcdim.arguments import whole_number
 from vcdim.bounds import rates
-from vcdim.checking.claims import compare
-from vcdim.checking.guarantees import exact_input
 from vcdim.checking.saved import Refuted, Saved
-from vcdim.results.evaluation import passes
 from vcdim.results.rates import ERROR, OF_A_LABEL, Cell, Rate
 
 MOST = 10**12
-
-CHECKED = ("guarantee", "max_error", "passed", "delta", "given", "rates")
 
 
 def size(saved: Saved, key: str, least: int = 1) -> int:
@@ -39,19 +34,10 @@ def number(saved: Saved, key: str) -> float:
     return float(saved.get(key, int)) if is_whole else saved.get(key, float)
 
 
-def mean(saved: Saved) -> float:
-    if not 0 <= (estimate := number(saved, "estimate")) <= 1:
+def mean(saved: Saved, key: str = "estimate") -> float:
+    if not 0 <= (estimate := number(saved, key)) <= 1:
         raise Refuted("an estimate is not between 0 and 1")
     return estimate
-
-
-def check_gate(saved: Saved, guarantee: float) -> None:
-    limited = saved.part("given").has("max_error")
-    limit = exact_input(saved, "max_error", zero=True) if limited else None
-    passed = None if limit is None else passes(guarantee, limit)
-    compare(saved, {"guarantee": guarantee, "passed": passed}, ("guarantee", "passed"))
-    if saved.has("max_error") and not limited:
-        raise Refuted("'max_error' has no exact value in 'given'")
 
 
 def check_rates(saved: Saved, rows: int, groups: int | None, delta: Fraction) -> Rate:
@@ -61,24 +47,38 @@ def check_rates(saved: Saved, rows: int, groups: int | None, delta: Fraction) ->
     if len(stated) != (1 + len(parts)) * (1 + len(OF_A_LABEL) * len(labels)):
         raise Refuted("'rates' does not have one rate for each name, label and part")
     found = rates.rates(
-        _confusion(saved, labels, parts, rows),
+        confusion(saved, labels, parts, rows),
         list(labels),
         parts,
         delta,
         None if groups is None else _group_means(stated, list(labels), parts, groups),
+        unique_share(saved),
     )
     for one, rate in zip(stated, found, strict=True):
         if any(one.keys.get(key) != value for key, value in asdict(rate).items()):
             label = f" of {rate.label!r}" * (rate.label is not None)
             raise Refuted(f"in 'rates', the {rate.name}{label} does not follow from the counts")
+    if groups is not None and found[0].groups != groups and not saved.keys.get("unlabelled"):
+        raise Refuted("the error rate is not over all the counted groups")
     return found[0]
 
 
+def unique_share(saved: Saved) -> Fraction:
+    if not saved.has("copies"):
+        return Fraction(1)
+    copies = saved.part("copies")
+    share = number(copies, "unique_share")
+    if not 0.5 <= share <= 1 - size(copies, "rows") / size(saved, "rows") + 1e-12:
+        raise Refuted("in 'copies', the unique share does not agree with the rows")
+    return Fraction(repr(share))
+
+
 def trusted_means(saved: Saved) -> tuple[str, ...]:
-    return ("The means over groups in 'rates' are taken on trust.",) * saved.has("groups")
+    grouped = saved.has("groups") or saved.has("blocks")
+    return ("The means over groups in 'rates' are taken on trust.",) * grouped
 
 
-def _confusion(saved: Saved, labels: dict[str, int], parts: list[str], rows: int) -> list[Cell]:
+def confusion(saved: Saved, labels: dict[str, int], parts: list[str], rows: int) -> list[Cell]:
     cells = [
         Cell(
             one.get("part", str) if parts else None,
@@ -108,6 +108,4 @@ def _group_means(
         if not bool(rows) <= among <= min(groups, rows):
             raise Refuted("a rate has more groups than there are, or none for its rows")
         means[key] = mean(one) if among else None, among
-    if means[keys[0]][1] != groups:
-        raise Refuted("the error rate is not over all the counted groups")
     return means

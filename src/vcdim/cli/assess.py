@@ -10,6 +10,7 @@ from vcdim.lazy import lazy_imports
 
 with lazy_imports():
     from vcdim.api.assessment import assess
+    from vcdim.assessment.saving import check_model_path, save_model
 
 
 @click.command("assess", cls=Recorded)
@@ -37,14 +38,22 @@ with lazy_imports():
 )
 @click.option("--seed", default="0", metavar="N", help="For the split and the fit.")
 @click.option("--learning-curve", is_flag=True, help="Estimate the error at smaller sizes too.")
+@click.option("--save", metavar="FILE", help="Write the certified model there, for skops.")
 @evaluation_options
 @reading_options
 @click.option("--categorical", metavar="A,B,...", help="Columns to read as categories.")
-def command(file: str, model: str, html: str | None, as_json: bool, **arguments: Any) -> int:
+def command(
+    file: str, model: str, html: str | None, save: str | None, as_json: bool, **arguments: Any
+) -> int:
     """Fit a model to the table in FILE, and bound its error on new rows."""
 
     def question() -> Any:
         with redirect_stdout(sys.stderr):  # a verbose model prints
             return assess(model, file, **arguments)
 
-    return answer_and_report(question, file, html, as_json)
+    def keep(result: Any) -> None:
+        if save is not None:
+            save_model(result.model, save)
+
+    check_model_path(save, file, html)
+    return answer_and_report(question, file, html, as_json, keep)

@@ -22,6 +22,7 @@ with lazy_imports():
     metavar="A[,B,...]",
     help="A column of predicted labels for each model.",
 )
+@click.option("--baseline", metavar="COLUMN", help="Predictions to give the difference from.")
 @evaluation_options
 @reading_options
 def command(

@@ -8,10 +8,11 @@ import click
 
 from vcdim.cli.options import json_option
 from vcdim.cli.output import show
+from vcdim.files import check_output_path
 from vcdim.lazy import lazy_imports
 
 with lazy_imports():
-    from vcdim.assessment.report import check_report_path, write_report
+    from vcdim.assessment.report import write_report
 
 if TYPE_CHECKING:
     from vcdim.results.evaluation import Evaluation
@@ -29,7 +30,35 @@ def evaluation_options(function: Callable[..., int]) -> Any:
     for option in (
         json_option,
         click.option("--html", metavar="FILE", help="Write a report there."),
-        click.option("--max-error", metavar="X", help="Exit with 1 if the guarantee is above X."),
+        click.option(
+            "--min-recall",
+            multiple=True,
+            metavar="[LABEL=]X",
+            help="Exit with 1 if this label's recall, or any label's, may be below X.",
+        ),
+        click.option(
+            "--max-error",
+            metavar="X",
+            help="Exit with 1 if the guarantee, or that of a part, is above X.",
+        ),
+        click.option(
+            "--prevalence",
+            multiple=True,
+            metavar="LABEL=SHARE",
+            help="A label's share of the rows in use, if the test's differs.",
+        ),
+        click.option(
+            "--unlabelled",
+            default="count",
+            metavar="count|skip",
+            help="Rows without a label count as errors, unless they are missing at random.",
+        ),
+        click.option(
+            "--independent",
+            is_flag=True,
+            help="The rows are independent, even if they show copies, subjects or spells.",
+        ),
+        click.option("--time", metavar="COLUMN", help="The rows are a series, with these times."),
         click.option(
             "--group", metavar="COLUMN", help="Rows that belong together, such as a patient's."
         ),
@@ -43,12 +72,18 @@ def evaluation_options(function: Callable[..., int]) -> Any:
 
 
 def answer_and_report(
-    question: "Callable[[], Evaluation]", file: str, html: str | None, as_json: bool
+    question: "Callable[[], Evaluation]",
+    file: str,
+    html: str | None,
+    as_json: bool,
+    keep: Callable[[Any], None] | None = None,
 ) -> int:
-    """Prints the answer before writing the report, so that a full disk cannot lose it."""
-    check_report_path(html, file)
+    """Prints the answer before any file is written, so that a full disk cannot lose it."""
+    check_output_path("the report", html, file)
     result = question()
     show(result, as_json)
+    if keep:
+        keep(result)
     if html is not None:
         write_report(result, html, click.get_current_context().meta["typed"])
     return int(result.passed is False)

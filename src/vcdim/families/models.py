@@ -9,7 +9,7 @@ from vcdim.bounds import answers
 from vcdim.bounds.choosing import INEQUALITIES
 from vcdim.bounds.inequality import Goal
 from vcdim.bounds.priors import prior
-from vcdim.bounds.proportions import Averaged, Counted, Proportion, at_most
+from vcdim.bounds.proportions import Counted, at_most
 from vcdim.families.combinators import Argmax, Forest, LearnedCategories, OneVersusOne, Vote
 from vcdim.families.named.finite import OfSize
 from vcdim.families.named.halfspaces import Halfspaces
@@ -78,7 +78,12 @@ class ModelClass:
 
 
 def training_guarantee(
-    model: ModelClass | None, rows: int | None, errors: int, epsilon: Fraction, delta: Fraction
+    model: ModelClass | None,
+    rows: int | None,
+    errors: int,
+    epsilon: Fraction,
+    delta: Fraction,
+    unique_share: Fraction = Fraction(1),
 ) -> dict[str, Any]:
     """The fields of an assessment that follow from the class and the training errors.
 
@@ -97,7 +102,8 @@ def training_guarantee(
     }
     if rows is None:
         return fields
-    risk = answers.risk_bound(family, rows, errors, delta * model.share)
+    credited = max(1, Counted(errors, rows).discounted(unique_share).rows)
+    risk = answers.risk_bound(family, credited, errors, delta * model.share)
     needed = answers.sample_size(family, Goal(epsilon, Fraction(0)), delta * model.share)
     return fields | {
         "risk": risk.risk,
@@ -109,10 +115,10 @@ def training_guarantee(
 
 
 def rule_guarantee(
-    rule: Mapping[str, Any], rows: int, errors: int, delta: Fraction
+    rule: Mapping[str, Any], rows: int, errors: int, delta: Fraction, unique_share: Fraction
 ) -> dict[str, Any]:
     """The fields of an assessment that follow from a short rule and the rows that are counted."""
-    risk = at_most(Counted(errors, rows), delta * prior(rule))
+    risk = at_most(Counted(errors, rows).discounted(unique_share), delta * prior(rule))
     return {
         "class_name": f"{rule['kind']} rules on {counted(rule['features'], 'feature')}",
         "counted_rows": rows,
@@ -123,13 +129,7 @@ def rule_guarantee(
     }
 
 
-def holdout_guarantee(
-    errors: Proportion | None, epsilon: Fraction, delta: Fraction
-) -> dict[str, Any]:
-    """The fields of an assessment that follow from the held-out rows, whatever the model."""
+def holdout_needed(epsilon: Fraction, delta: Fraction) -> int | None:
+    """Independent rows that measure any one model's error to within ε."""
     goal = Goal(epsilon, Fraction(0))
-    needed = answers.sample_size(OfSize(1), goal, delta, INEQUALITIES["finite"]).samples
-    return {
-        "holdout_risk": None if errors is None else at_most(errors, delta),
-        "holdout_needed": None if isinstance(errors, Averaged) else needed,
-    }
+    return answers.sample_size(OfSize(1), goal, delta, INEQUALITIES["finite"]).samples

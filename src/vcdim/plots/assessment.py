@@ -5,12 +5,12 @@ from fractions import Fraction
 from math import ceil
 from typing import TYPE_CHECKING
 
-from vcdim.bounds.proportions import at_most
-from vcdim.bounds.rates import proportion
+from vcdim.bounds.tallies import Standard
 from vcdim.figures import new_figure
 from vcdim.plots.scales import label_powers, log10, spread
 from vcdim.results.assessment import Assessment, CurvePoint
 from vcdim.results.evaluation import Evaluation
+from vcdim.results.evidence import Evidence
 from vcdim.results.grids import percent
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def errors_and_guarantees(result: Evaluation) -> "Figure":
 
 
 def _seen_and_guaranteed(result: Evaluation) -> list[tuple[str, float, float | None, str]]:
-    seen = result.rates[0].estimate or 0.0
+    seen = result.error_seen
     if not isinstance(result, Assessment):
         return [("error", seen, result.guarantee, _HELD_OUT)]
     trained = result.training_errors / result.training_rows
@@ -58,23 +58,31 @@ def _seen_and_guaranteed(result: Evaluation) -> list[tuple[str, float, float | N
 
 def with_larger_tests(result: Evaluation, delta: Fraction) -> "Figure":
     """The guarantees that tests of other sizes would give this model at the same error rate."""
-    error = result.rates[0]
-    here = error.groups or error.rows
+    evidence, unique = result.evidence, result.copies.unique_share if result.copies else 1
+    shares = {label: Fraction(share) for label, share in result.prevalence.items()}
+    standard = Standard(delta, Fraction(repr(unique)), shares)
+    groups = result.rates[0].groups
+    here = groups or sum(one.rows for one in evidence)
     last = max(here, min(100 * here, _MOST_DRAWN))
     sizes = sorted({here, *spread(max(1, min(here // 10, last // 1000)), last, 18)})
-    counts = (ceil(Fraction(error.count * size, error.rows)) for size in sizes)
     risks = [
-        at_most(proportion(count, size, error.estimate, error.groups and size), delta)
-        for count, size in zip(counts, sizes, strict=True)
+        standard.bound([_scaled(one, Fraction(size, here)) for one in evidence])[0]
+        for size in sizes
     ]
     figure = new_figure(_WIDTH, 3.4)
     axes = figure.subplots()
     axes.plot(list(map(log10, sizes)), risks, color=_HELD_OUT, linewidth=2, label="guarantee")
     axes.plot(log10(here), result.guarantee, "o", color=_HELD_OUT, label="this test")
-    axes.axhline(error.estimate or 0, color=_GUESSING, linestyle=":", label="error seen")
+    axes.axhline(result.error_seen, color=_GUESSING, linestyle=":", label="error seen")
     label_powers(axes.xaxis)
-    _finish(axes, f"{'groups' if error.groups else 'rows'} in the test", "guaranteed error")
+    units = "blocks" if result.blocks else "groups" if groups else "rows"
+    _finish(axes, f"{units} in the test", "guaranteed error")
     return figure
+
+
+def _scaled(seen: Evidence, factor: Fraction) -> Evidence:
+    count, rows = ceil(seen.count * factor), ceil(seen.rows * factor)
+    return Evidence(seen.label, count, rows, seen.mean, seen.groups and ceil(seen.groups * factor))
 
 
 def learning_curve(points: Sequence[CurvePoint]) -> "Figure":

@@ -94,6 +94,8 @@ class Assessment(Evaluation):
     def _summary(self) -> str:
         sizes = f"{self.rows:,} rows, {counted(self.features, 'feature')}"
         split = "split at random" if self.holdout_rows else "all used for training"
+        if self.time is not None:
+            split = f"split along {quoted(self.time)} to hold out the latest,"
         if self.groups is not None:
             split += f" by the {self.groups:,} groups of {quoted(self.group)}"
         return (
@@ -103,8 +105,7 @@ class Assessment(Evaluation):
     def _own_findings(self) -> list[tuple[str, str]]:
         held = confidence = None
         if self.holdout_risk is not None:
-            evidence = self._errors(self.holdout_errors, self.holdout_rows)
-            held = f"error at most {percent(self.holdout_risk)} ({evidence})"
+            held = f"error at most {percent(self.holdout_risk)} ({self._evidence()})"
         if held and self.risk is not None:
             both = "taking the better of the two doubles that"
             confidence = f"each holds by itself at δ = {self.given['delta']}; {both}"
@@ -123,14 +124,16 @@ class Assessment(Evaluation):
         )
         if self.counted_rows is not None:
             evidence = (
-                f"{self._errors(self.counted_errors or 0, self.counted_rows)}, without the "
+                f"{counted(self.counted_errors or 0, 'error')} in "
+                f"{counted(self.counted_rows, 'row')}, without the "
                 f"{self.training_rows - self.counted_rows:,} that fixed scales and categories"
             )
         if self.risk is None:
             return f"none, because {self.reason} ({evidence})"
         if self.vacuous:
             return f"vacuous: the class is too rich for so few rows ({evidence})"
-        return f"error at most {percent(self.risk)} ({evidence}; {self.bound} bound)"
+        scope = " on rows like the labelled ones here" * bool(self.unlabelled or self.prevalence)
+        return f"error at most {percent(self.risk)}{scope} ({evidence}; {self.bound} bound)"
 
     def _class(self) -> str | None:
         if self.rule is not None:

@@ -1,10 +1,11 @@
 """What the predictions of trained models guarantee."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from vcdim.errors import quoted
-from vcdim.results.evaluation import Evaluation
+from vcdim.results.evaluation import Evaluation, as_saved
+from vcdim.results.evidence import Difference, Evidence
 from vcdim.results.grids import Grid, counted, percent
 
 
@@ -16,6 +17,7 @@ class ModelRisk:
     """An upper bound. Those of all the models hold together."""
     estimate: float
     """The error rate that was seen. With groups, it is the mean of their own rates."""
+    evidence: tuple[Evidence, ...]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -26,9 +28,10 @@ class Certification(Evaluation):
     kind: str = "predictions"
 
     models: tuple[ModelRisk, ...]
+    difference: Difference | None = None
 
     def _own_keys(self) -> dict[str, Any]:
-        return {"models": list(map(asdict, self.models))}
+        return {"models": as_saved(self.models), "difference": as_saved(self.difference)}
 
     def _subject(self) -> str:
         best = f", the best of {len(self.models):,}," * (len(self.models) > 1)
@@ -50,8 +53,8 @@ class Certification(Evaluation):
         return f"{self.data}: {sizes}"
 
     def _own_findings(self) -> list[tuple[str, str]]:
-        evidence = self._errors(self.rates[0].count, self.rows)
-        return [("Guarantee", f"error at most {percent(self.guarantee)} ({evidence})")]
+        findings = [("Guarantee", f"error at most {percent(self.guarantee)} ({self._evidence()})")]
+        return findings + [("Baseline", _compared(one)) for one in [self.difference] if one]
 
     def _grids(self) -> list[Grid]:
         models = Grid(
@@ -60,3 +63,19 @@ class Certification(Evaluation):
             [(one.name, f"{one.errors:,}", percent(one.risk)) for one in self.models],
         )
         return [*[models] * (len(self.models) > 1), *super()._grids()]
+
+
+def _compared(difference: Difference) -> str:
+    low, high = (_signed(difference.lower, up=False), _signed(difference.upper, up=True))
+    outcome = "so these rows do not show which is better"
+    if difference.upper < 0 or difference.lower > 0:
+        outcome = f"so it is {'better' if difference.upper < 0 else 'worse'}"
+    return (
+        f"its error less that of {quoted(difference.baseline)} is between {low} and {high}, "
+        f"{outcome} (it alone is wrong on {counted(difference.worse.count, 'row')}, and the "
+        f"baseline alone on {difference.better.count:,})"
+    )
+
+
+def _signed(bound: float, up: bool) -> str:
+    return "-" + percent(-bound, not up) if bound < 0 else "+" + percent(bound, up)

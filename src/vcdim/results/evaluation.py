@@ -1,16 +1,25 @@
 """What `assess` and `certify` share: a guarantee for one model, its rates, and the gate."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, is_dataclass
 from fractions import Fraction
 from typing import Any
 
 from vcdim.errors import quoted
 from vcdim.results.drawable import Drawable
+from vcdim.results.evidence import GROUPS, ROWS, Copies, Evidence, Gate, RateInUse
+from vcdim.results.gates import gate_findings
 from vcdim.results.grids import Grid, as_html, counted, percent
-from vcdim.results.rates import Cell, Rate, all_shown, rate_grids
+from vcdim.results.rates import Cell, Rate, all_shown, interval_text, rate_grids
 
 _MOST_NAMED = 3
+_KEYS = (
+    *("guarantee", "basis", "error_seen", "guessing_error", "labelled_risk", "max_error"),
+    *("min_recall", "passed", "more_rows", "model_name", "data", "sha256", "target", "labels"),
+    *("rows", "unlabelled", "by", "parts", "group", "groups", "time", "blocks", "independent"),
+    *("copies", "prevalence", "delta", "given"),
+)
+_COUNTS = ("gates", "evidence", "counted_unlabelled", "means", "confusion", "rates", "rates_in_use")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -21,45 +30,58 @@ class Evaluation(Drawable):
     labels: Mapping[str, int] = field(hash=False)
     """The number of rows with each label."""
     rows: int
+    unlabelled: int = 0
+    """Further rows, which have no label and so count as errors."""
     delta: float
     given: Mapping[str, str] = field(hash=False)
     """The numbers that were given, exactly."""
     warnings: tuple[str, ...]
     guarantee: float = 1.0
     """The number in the verdict: an upper bound on the error rate, which holds at δ."""
+    basis: str = ROWS
+    """Whether it is the bound over "rows" or over "groups": whichever is larger."""
+    error_seen: float = 0.0
+    guessing_error: float = 0.0
+    """That of always guessing the commonest label. Both are measured on the guarantee's basis."""
+    evidence: tuple[Evidence, ...] = ()
+    labelled_risk: float | None = None
+    """The guarantee for the rows that have a label, if some counted rows have none."""
+    counted_unlabelled: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
+    copies: Copies | None = None
     confusion: tuple[Cell, ...] = ()
     rates: tuple[Rate, ...] = ()
     """Intervals that hold together at δ."""
+    means: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
+    """The means over groups that the guarantee, the gates and `rates_in_use` rest on."""
+    prevalence: Mapping[str, str] = field(default_factory=dict, hash=False)
+    rates_in_use: tuple[RateInUse, ...] = ()
     by: str | None = None
     parts: tuple[str, ...] = ()
     group: str | None = None
     groups: int | None = None
+    time: str | None = None
+    blocks: int | None = None
+    """How many blocks in time stand for the counted rows, if their errors may come in spells."""
+    independent: bool = False
     max_error: float | None = None
+    min_recall: Mapping[str, str] = field(default_factory=dict, hash=False)
+    gates: tuple[Gate, ...] = ()
+    more_rows: int | None = None
+    """An estimate of how many more would pass the gates that failed. None if no number will."""
     sha256: Mapping[str, str] | None = field(default=None, compare=False)
     """A `digest` of the data, and whether it is `of` the "file" or of the "cells" as read."""
 
     @property
-    def guessing_error(self) -> float:
-        """The share of the rows that always guessing the commonest label gets wrong."""
-        return guessing_error(self.labels)
-
-    @property
     def passed(self) -> bool | None:
-        """Whether the guarantee is within `max_error`. None if there is no such limit."""
-        limit = self.given.get("max_error")
-        return None if limit is None else passes(self.guarantee, Fraction(limit))
+        """Whether every gate is passed. None if there is none."""
+        return all(gate.passed for gate in self.gates) if self.gates else None
 
     def _answer(self) -> dict[str, Any]:
-        keys = (
-            *("guarantee", "max_error", "passed", "model_name", "data", "sha256", "target"),
-            *("labels", "rows", "by", "parts", "group", "groups", "delta", "given"),
-        )
         return {
             "verdict": self._verdict(),
-            **{key: getattr(self, key) for key in keys},
+            **{key: as_saved(getattr(self, key)) for key in _KEYS},
             **self._own_keys(),
-            "confusion": list(map(asdict, self.confusion)),
-            "rates": list(map(asdict, self.rates)),
+            **{key: as_saved(getattr(self, key)) for key in _COUNTS},
             "warnings": self.warnings,
         }
 
@@ -90,7 +112,27 @@ class Evaluation(Drawable):
             missed[_MOST_NAMED:] = [f"most of {counted(len(missed) - _MOST_NAMED, 'more label')}"]
         rows = self._counted_rows()
         but = f"But it misses most rows of {'a label' if len(missed) == 1 else 'some labels'}"
-        return [f"{but}: among the {rows}, {', and '.join(missed)}."] * bool(missed)
+        return [
+            *self._scope(),
+            *[f"{but}: among the {rows}, {', and '.join(missed)}."] * bool(missed),
+        ]
+
+    def _scope(self) -> Iterator[str]:
+        """What the number is about, where that is not simply a new row."""
+        if self.groups is not None:
+            yield "That is for a new group, and not for a new row."
+            if self.basis == ROWS and not self.prevalence:
+                mean = self.evidence[0].mean or 0
+                yield (
+                    f"It is raised to cover the {self._counted_rows()}, of which "
+                    f"{self.error_seen:.1%} are wrong, although the groups' mean is {mean:.1%}."
+                )
+        if self.labelled_risk is not None:
+            missing = sum(one["rows"] for one in self.counted_unlabelled)
+            yield (
+                f"That counts {counted(missing, 'row')} without a label as wrong; on rows that "
+                f"have one, it is wrong on at most {percent(self.labelled_risk)}."
+            )
 
     def _mostly_missed(self) -> list[Rate]:
         recalls = (rate for rate in self.rates if rate.name == "recall" and rate.part is None)
@@ -104,23 +146,45 @@ class Evaluation(Drawable):
         confidence = f"With {float(100 * (1 - delta)):g}% confidence"
         if (delta * 10**6).denominator > 1:
             confidence = f"Except with probability {self.given['delta']}"
-        rows = "new rows" if self.groups is None else "a new group's rows, on average"
+        rows = "later rows" if self.time else "new rows"
+        if self.groups is not None:
+            rows = "a new group's rows, on average"
+        if self.prevalence:
+            rows += f", where {self._shares()}"
         claim = f"{confidence}, {self._subject()} is wrong on at most {percent(self.guarantee)}"
         verdict = f"{claim} of {rows}."
         if self.guarantee >= 1:
             verdict = f"The {self._counted_rows()} guarantee nothing for {self._subject()}."
         return " ".join([verdict, *self._provisos()])
 
+    def _shares(self) -> str:
+        shares = [
+            f"{quoted(label)} is {float(100 * Fraction(share)):g}%"
+            for label, share in self.prevalence.items()
+        ]
+        if len(shares) > _MOST_NAMED:
+            return "the labels have the shares that were given"
+        return f"{' and '.join(shares)} of the rows"
+
     def _findings(self) -> list[tuple[str, str]]:
         """Headings, each with its answer in words."""
-        findings = [("Data", self._summary()), *self._own_findings()]
-        if self.passed is not None:
-            outcome = (
-                "passed: the guarantee is within"
-                if self.passed
-                else "FAILED: the guarantee is above"
+        findings = [
+            *gate_findings(self.gates, self.by, self.more_rows, self.given, self._counted_rows()),
+            ("Data", self._summary()),
+            *self._own_findings(),
+        ]
+        if self.copies:
+            credit = (
+                f"about {self.copies.rows:,} rows have copies that chance does not explain, so "
+                f"every error counts, but only {self.copies.unique_share:.1%} of the rows do"
             )
-            findings.insert(0, ("Gate", f"{outcome} the limit of {self.given['max_error']}"))
+            findings.append(("Copies", credit))
+        if self.blocks:
+            spells = (
+                f"errors may run in spells along {quoted(self.time)}, so the "
+                f"{self._counted_rows()} count as only {counted(self.blocks, 'block')} in time"
+            )
+            findings.append(("Spells", spells))
         if self.rates:
             seen = "the rate seen" if self.groups is None else "the mean of the groups' own rates"
             rates = (
@@ -128,19 +192,48 @@ class Evaluation(Drawable):
                 f"δ = {self.given['delta']}, separately from the guarantee"
             )
             cut = not all_shown(len(self.labels), len(self.parts))
+            rates += "; they leave out the rows without a label" * bool(self.counted_unlabelled)
             findings.append(("Rates", rates + "; the JSON has those not shown" * cut))
         return findings
 
     def _grids(self) -> list[Grid]:
-        return list(rate_grids(self.confusion, self.rates, self.by, self._counted_rows()))
+        counted_rows = self._counted_rows() + " (with the test's own shares)" * bool(
+            self.prevalence
+        )
+        in_use = Grid(
+            f"Rates in use, where {self._shares()}",
+            ("rate", "in use"),
+            [
+                (
+                    rate.name if rate.label is None else f"{rate.name} of {rate.label}",
+                    interval_text(rate.estimate, rate.lower, rate.upper),
+                )
+                for rate in self.rates_in_use
+            ],
+        )
+        return [
+            *[in_use] * bool(in_use.rows),
+            *rate_grids(self.confusion, self.rates, self.by, counted_rows),
+        ]
 
-    def _errors(self, errors: int, rows: int) -> str:
-        """The evidence for the guarantee, in words."""
-        text = f"{counted(errors, 'error')} in {counted(rows, 'row')}"
+    def _evidence(self) -> str:
+        """For the guarantee, in words."""
+        error = self.rates[0]
+        text = f"{counted(error.count, 'error')} in {counted(error.rows, 'row')}"
+        if missing := sum(one["rows"] for one in self.counted_unlabelled):
+            text += f", and {missing:,} more without a label"
+        if self.prevalence:
+            return f"{text}; weighted by the shares in use, {self.error_seen:.1%}"
         if self.groups is None:
             return text
-        mean = self.rates[0]
-        return f"{text}; the mean of {counted(mean.groups or 0, 'group')} is {mean.estimate:.1%}"
+        seen = self.evidence[0]
+        return f"{text}; the mean of {counted(seen.groups or 0, 'group')} is {seen.mean:.1%}"
+
+    def _measure(self) -> str:
+        """What `error_seen` and `guessing_error` are shares of."""
+        if self.groups is not None and self.basis == GROUPS:
+            return "a group's rows, on average"
+        return "the rows in use" if self.prevalence else "these rows"
 
     def _lines(self) -> list[str]:
         rule = self._rule()
@@ -176,8 +269,11 @@ class Evaluation(Drawable):
         return f"<pre>{text}</pre>" if text else ""
 
 
-def guessing_error(labels: Mapping[str, int]) -> float:
-    return 1 - max(labels.values()) / sum(labels.values())
+def as_saved(value: Any) -> Any:
+    """With dicts for the records in it."""
+    if isinstance(value, tuple):
+        return list(map(as_saved, value))
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else value
 
 
 def passes(guarantee: float, limit: Fraction) -> bool:

@@ -40,9 +40,13 @@ class Rate:
     """How many groups have any of the `rows`."""
 
     def _text(self) -> str:
-        if self.estimate is None:
-            return "no rows"
-        return f"{self.estimate:.1%} ({percent(self.lower, up=False)} to {percent(self.upper)})"
+        return interval_text(self.estimate, self.lower, self.upper)
+
+
+def interval_text(estimate: float | None, lower: float, upper: float) -> str:
+    if estimate is None:
+        return "no rows"
+    return f"{estimate:.1%} ({percent(lower, up=False)} to {percent(upper)})"
 
 
 def rate_grids(

@@ -70,11 +70,15 @@ def page(result: Evaluation, command: str) -> str:
     title = as_html(f"{result.model_name} on {result.data}")
     no_better = result.guarantee >= result.guessing_error
     weak = no_better or result.passed is False or bool(result._mostly_missed())
-    units = "rows" if result.groups is None else "groups"
+    condition = "the rows are independent and new rows are like them"
+    if result.groups is not None:
+        condition = condition.replace("rows", "groups")
+    elif result.time is not None:
+        condition = "later rows are like the latest here"
     comparison = (
         f"The guarantee is {'no ' * no_better}better than always guessing the commonest label, "
-        f"which is wrong on {result.guessing_error:.1%} of these rows. It holds if the {units} are "
-        f"independent and new {units} are like them."
+        f"which is wrong on {result.guessing_error:.1%} of {result._measure()}. "
+        f"It holds if {condition}."
     )
     rule = result._rule_html()
     grids = "".join(f'<div class="grid">{grid.html()}</div>\n' for grid in result._grids())
@@ -136,8 +140,8 @@ def _figures(result: Evaluation) -> Iterator[str]:
     yield _figure(
         plots.errors_and_guarantees(result),
         "Error rates and their guarantees",
-        "Errors were counted on these rows. A guarantee is an upper bound on the error on new "
-        "rows. Guessing always gives the commonest label.",
+        f"The errors are shares of {result._measure()}. A guarantee is an upper bound on the "
+        "error on new data. Guessing always gives the commonest label.",
     )
     if not isinstance(result, Assessment) or result.holdout_rows:
         models = len(result.models) if isinstance(result, Certification) else 1
@@ -202,7 +206,7 @@ def _provenance(result: Evaluation, command: str) -> Iterator[tuple[str, str]]:
 def _references(result: Evaluation) -> list[str]:
     sources = {name: one.source for name, one in INEQUALITIES.items()} | {"prior": priors.SOURCE}
     test, rates = sources["holdout"], "Clopper and Pearson's intervals, each with a share of δ"
-    if result.groups is not None:
+    if result.groups or result.blocks:
         test = rates = proportions.GROUP_SOURCE
     used: dict[str, str | None] = {"Guarantee": test}
     if isinstance(result, Assessment):

@@ -4,7 +4,7 @@ from math import isfinite
 
 from vcdim.arguments import choice
 from vcdim.bounds import priors
-from vcdim.checking import evaluations
+from vcdim.checking import evaluations, verdicts
 from vcdim.checking.assessments import check_held_out, check_training, read_split
 from vcdim.checking.claims import Given, Proof, compare, refuse_file
 from vcdim.checking.evaluations import entries, number, size
@@ -19,7 +19,7 @@ _MOST_FEATURES, _DEEPEST = 10**7, 100
 def check(saved: Saved, given: Given) -> Proof:
     refuse_file(saved, given)
     split, rule = read_split(saved), saved.part("rule")
-    if split.labels != 2 or saved.has("groups"):
+    if split.labels != 2 or saved.has("groups") or saved.has("time"):
         raise Refuted("a rule certifies itself only on independent rows with two labels")
     _check_rule(rule, set(saved.part("labels").keys))
     rows, errors = size(saved, "counted_rows"), saved.integer("counted_errors")
@@ -27,12 +27,12 @@ def check(saved: Saved, given: Given) -> Proof:
     if errors > rows or not 0 <= split.training_errors - errors <= uncounted:
         raise Refuted("the counted rows and errors do not fit among the training rows")
     fields = training_guarantee(None, None, 0, split.epsilon, split.delta)
-    fields |= rule_guarantee(rule.keys, rows, errors, split.delta)
+    fields |= rule_guarantee(rule.keys, rows, errors, split.delta, evaluations.unique_share(saved))
     checked = (*check_training(saved, fields), *check_held_out(saved, split))
     if not split.holdout_rows:
-        rate = evaluations.check_rates(saved, rows, None, split.delta * priors.prior(rule.keys))
-        compare(saved, {"counted_errors": rate.count}, ["counted_errors"])
-        evaluations.check_gate(saved, fields["risk"])
+        verdict = verdicts.check(saved, rows, None, split.delta * priors.prior(rule.keys))
+        compare(saved, {"counted_errors": verdict.error.count}, ["counted_errors"])
+        checked += verdict.checked
     return Proof(
         "the guarantees and rates follow from the saved rule's prior and the counts of errors",
         checked,

@@ -3,7 +3,7 @@
 from vcdim.arguments import choice, whole_number
 from vcdim.checking.assessments import check_held_out, check_training, read_split
 from vcdim.checking.claims import Given, Proof, refuse_file
-from vcdim.checking.evaluations import MOST, size, trusted_means
+from vcdim.checking.evaluations import MOST, size, trusted_means, unique_share
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.families.models import KINDS, ModelClass, training_guarantee
 
@@ -17,8 +17,9 @@ def check(saved: Saved, given: Given) -> Proof:
     if model and model.labels != split.labels:
         raise Refuted("the class is for another number of labels")
     held_out = check_held_out(saved, split)
-    rows = split.training_rows if split.holdout_groups is None else None
-    fields = training_guarantee(model, rows, split.training_errors, split.epsilon, split.delta)
+    rows = None if saved.has("groups") or saved.has("time") else split.training_rows
+    levels = split.epsilon, split.delta, unique_share(saved)
+    fields = training_guarantee(model, rows, split.training_errors, *levels)
     return Proof(
         "the guarantees and sample sizes follow from the saved class and counts of errors",
         (*held_out, *check_training(saved, fields)),
