@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from harness import VCDIM, agree, heading, measure, parser, row, run_once
+from harness import VCDIM, agree, heading, measure, measure_in_turns, parser, row, run_once
 
 COLUMNS = 20
 _BLOCK = 10_000
@@ -60,6 +60,16 @@ def ten_times(job: str, write: Callable[[Path, int], None], rows: int, line: str
     print(f"| ten times the rows | {time:.1f}× | {memory:.1f}× | | | |")
 
 
+def cost_of_checks(rows: int) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        table = Path(scratch) / "table.csv"
+        for size in rows, 10 * rows:
+            write_table(table, size)
+            command = [VCDIM, "assess", table, "--target", "label", "--model", "logistic"]
+            runs = measure_in_turns([command, [*command, "--independent"]], 3)
+            row(f"`logistic`, {size:,} rows, and with `--independent`", *runs)
+
+
 def short_models(folder: Path | None) -> None:
     tables = {"breast cancer": (CANCER, "diagnosis")}
     if folder:
@@ -92,12 +102,15 @@ if __name__ == "__main__":
     options.add_argument(
         "--tables", type=Path, help=f"folder with NAME.csv.gz for {', '.join(TARGETS)}"
     )
-    options.add_argument("--only", choices=("assess", "certify", "short"))
+    options.add_argument("--only", choices=("assess", "checks", "certify", "short"))
     arguments = options.parse_args()
     if arguments.only in (None, "assess"):
         heading("Assessing a model")
         job = f"`logistic`, {{:,}} rows of {COLUMNS} columns"
         ten_times(job, write_table, arguments.rows, "assess --target label --model logistic")
+    if arguments.only in (None, "checks"):
+        heading("The checks for dependent rows")
+        cost_of_checks(arguments.rows)
     if arguments.only in (None, "certify"):
         heading("Certifying predictions")
         line = "certify --truth truth --prediction a,b"

@@ -47,6 +47,7 @@ if __name__ == "__main__":
         "bounds",
         "reading",
         "assess",
+        "dependence",
     ):
         more = sys.argv[1:] if name in ("release", "symmetry") else []
         subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py"), *more], check=True)
