@@ -40,7 +40,9 @@ def test_commands(page, cli, tmp_path, monkeypatch):
         line, *shown = step.splitlines()
         command, _, saved = line.partition(" > ")
         ran = cli(*shlex.split(command))
-        assert ran.status == 0, (line, ran.err)
+        is_refusal = bool(shown) and shown[0].startswith("vcdim: ")
+        assert ran.status == 2 * is_refusal, (line, ran.err)
+        printed = ran.err if is_refusal else ran.out
         if saved:
             Path(saved).write_text(ran.out, encoding="utf-8")
         for written in re.findall(r"--(?:html|plot|checkpoint) (\S+)", command):
@@ -49,7 +51,7 @@ def test_commands(page, cli, tmp_path, monkeypatch):
             pattern = ".*".join(map(re.escape, expected.split("...")))
             if command.startswith("assess"):  # the fit depends on scikit-learn's release
                 pattern = re.sub(r"\d+(\\\.\d%| errors)", r"\\d+(\\.\\d%| errors?)", pattern)
-            assert re.search(f"^{pattern}$", ran.out, re.MULTILINE), (line, expected, ran.out)
+            assert re.search(f"^{pattern}$", printed, re.MULTILINE), (line, expected, printed)
 
 
 @pytest.mark.parametrize("page", [*PAGES[:3], "symmetry.md"])
