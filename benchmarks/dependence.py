@@ -3,6 +3,7 @@
 Every table is made from a seed, and its true risk is known. The tests run a few seeds of each.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
@@ -279,7 +280,7 @@ def guarantee(table: pd.DataFrame, seed: int, **options: object) -> float | None
             return vcdim.certify("y", "p", table=table, **options).guarantee
         return vcdim.assess("tree", table, "y", seed=seed, **options).guarantee
     except vcdim.InputError as error:
-        if not any(words in str(error) for words in ("not seem independent", "fewer than two")):
+        if not re.search("not seem independent|fewer than two|only the label", str(error)):
             raise
         return None
 
