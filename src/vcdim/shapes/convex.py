@@ -7,6 +7,7 @@ from math import cos, pi, sin
 
 from vcdim.budget import Budget
 from vcdim.shapes import Point
+from vcdim.shapes.labelings import complements, unions
 from vcdim.shapes.signs import sign_patterns
 
 
@@ -24,17 +25,11 @@ def half_planes(points: Sequence[Point], budget: Budget) -> set[int]:
 def intersections(points: Sequence[Point], most: int, budget: Budget) -> set[int]:
     """Of up to so many half-planes."""
     single = half_planes(points, budget)
-    found, newest = set(single), single
+    outside, newest = set(single), single
     for _ in range(min(most, len(points)) - 1):
-        earlier, newest = newest, set()
-        budget.expect(len(earlier) * len(single))
-        for labeling in earlier:
-            budget.spend(len(single))
-            newest.update(map(labeling.__and__, single))
-            budget.hold(newest, len(points))
-        newest -= found
-        found |= newest
-    return found
+        newest = unions(newest, single, len(points), budget) - outside
+        outside |= newest
+    return complements(outside, len(points))
 
 
 def count_convex(points: Sequence[Point], budget: Budget) -> int:

@@ -59,10 +59,13 @@ def runs(view: View, most: Runs, labeling: int) -> Region:
     )
 
 
-def separating(view: View, lift: Callable[[Any, Any], list[Any]], labeling: int) -> Region:
-    """The widest margin between the lifted points."""
+def separating(
+    view: View, lift: Callable[[Any, Any], list[Any]], labeling: int, positive_first: bool = False
+) -> Region:
+    """The widest margin between the lifted points. The first weight may have to be positive."""
     signs = np.array([2 * (labeling >> at & 1) - 1 for at in range(len(view.points))])
-    weights = _widest_margin(np.column_stack(lift(*view.spots.T)) * signs[:, None])
+    rows = np.column_stack(lift(*view.spots.T)) * signs[:, None]
+    weights = _widest_margin(np.vstack([rows, *np.eye(rows.shape[1])[: int(positive_first)]]))
     return lambda x, y: sum(w * term for w, term in zip(weights, lift(x, y), strict=True))
 
 
@@ -123,6 +126,23 @@ def _compact(inside: Any, others: Any, angles: Any) -> Any:
         cost = 2 * corners.max(1).clip(1.5) + corners.mean(1) - 4 * np.log(pad.clip(1e-9))
         angles = tries[np.argmin(np.where(pad > 0, cost + 1e4 * (gaps.max(1) >= np.pi), np.inf))]
     return angles
+
+
+def square(view: View, labeling: int) -> Region:
+    """Among many centers, the one with the clearest margin."""
+    inside, others = view.split(labeling)
+    if not len(inside):
+        return nothing
+    low, high = inside.min(0), inside.max(0)
+    slack = ((high - low).max() - (high - low)) / 2
+    steps = np.linspace(-1, 1, 41)[:, None]
+    centers = (low + high) / 2 + steps * slack
+    reach = (high - low).max() / 2
+    clear = np.abs(centers[:, None] - others).max(2).min(1, initial=np.inf)
+    margin = np.minimum((clear - reach) / 2, _PAD)
+    best = np.argmax(margin - 1e-6 * np.abs(steps[:, 0]))
+    u, v = centers[best]
+    return lambda x, y: reach + margin[best] - np.maximum(np.abs(x - u), np.abs(y - v))
 
 
 def convex_set(view: View, labeling: int) -> Region:

@@ -15,10 +15,14 @@ def sign_patterns(forms: Sequence[Point], budget: Budget) -> set[int]:
     if not forms:
         return {0}
     budget.spend(len(forms) * len(forms[0]) * min(len(forms), len(forms[0])))
-    columns = _pivots(forms)[1]
+    columns = independent_columns(forms)
     budget.hold(1 << len(columns), len(forms))
     essential = ((tuple(form[k] for k in columns), 1 << at, 0) for at, form in enumerate(forms))
     return _chambers(_merged(essential), 0, budget)
+
+
+def independent_columns(forms: Sequence[Point]) -> list[int]:
+    return _pivots(forms)[1]
 
 
 def dependency(forms: Sequence[Point]) -> dict[int, bool] | None:

@@ -103,6 +103,28 @@ def _slabs(points: Sequence[Point], budget: Budget) -> Iterator[tuple[list[int],
             yield [level & step[1] for level in final if level & step[1]], step[2]
 
 
+def by_squares(points: Sequence[Point], budget: Budget) -> set[int]:
+    found = {0}
+    across, upward = (list(windows(points, axis, budget)) for axis in (0, 1))
+    for slab, shortest, too_long in across:
+        budget.spend(len(upward))
+        found.update(slab & one for one, low, high in upward if low < too_long and shortest < high)
+        budget.hold(found, len(points))
+    return found
+
+
+def windows(points: Sequence[Point], axis: int, budget: Budget) -> Iterator[tuple[int, int, float]]:
+    """What an interval on the axis can hold, its least length, and the length that is too much."""
+    order, values = levels(points, axis), sorted({point[axis] for point in points})
+    budget.hold(len(order) ** 2, len(points))
+    for first in range(len(order)):
+        budget.spend(3 * len(order))
+        for last, slab in enumerate(accumulate(order[first:]), first):
+            is_enclosed = first > 0 and last + 1 < len(order)
+            too_long = values[last + 1] - values[first - 1] if is_enclosed else inf
+            yield slab, values[last] - values[first], too_long
+
+
 def inside_a_box(points: Sequence[Point]) -> dict[int, bool] | None:
     """A point that is nowhere alone at the extreme lies in every box around the others."""
     extreme = {

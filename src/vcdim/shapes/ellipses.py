@@ -1,0 +1,136 @@
+"""The labelings that ellipses give to distinct points.
+
+An ellipse is where an affine function exceeds a positive definite quadratic form. Given the form,
+some affine function fits a labeling unless an affine dependency among three or four of the points
+forbids it. So each dependency that the labels follow is a linear condition on the form, and the
+forms that are left are a cone in three dimensions. docs/count.md has the method.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import gcd
+from operator import mul
+
+from vcdim.budget import Budget
+from vcdim.shapes import Point
+from vcdim.shapes.simplex import positive_combination
+
+Form = tuple[int, ...]
+"""(a, b, c) for ax² + 2bxy + cy²."""
+
+_AROUND_THE_DEFINITE: list[Form] = [(2, 1, 0), (0, 1, 2), (0, -1, 2), (2, -1, 0)]
+_CIRCLE: Form = (1, 0, 1)
+
+
+def quadratic_forms(points: Sequence[Point], budget: Budget) -> dict[int, Form]:
+    """For each labeling, that of an ellipse which gives it."""
+    cones = {0: (_AROUND_THE_DEFINITE, _CIRCLE)}
+    for last in range(len(points)):
+        conditions = list(_conditions(points, last, budget))
+        earlier, cones = cones, {}
+        for start, (all_edges, known) in earlier.items():
+            budget.spend(20 + len(conditions))
+            for labeling in start, start | 1 << last:
+                own = [normal for among, inside, normal in conditions if labeling & among == inside]
+                budget.spend(30 * len(own))
+                edges = all_edges
+                for normal in own:
+                    edges = _clipped(edges, normal)
+                still_fits = all(_dot(normal, known) > 0 for normal in own)
+                if form := known if still_fits else _definite_within(edges):
+                    cones[labeling] = edges, form
+            budget.hold(16 * len(cones), len(points))
+    return {labeling: form for labeling, (_, form) in cones.items()}
+
+
+def conic(points: Sequence[Point], labeling: int, form: Form, budget: Budget) -> Point:
+    """The coefficients of x², xy, y², x, y and 1 in a polynomial that is negative inside."""
+    signs = [1 - 2 * (labeling >> at & 1) for at in range(len(points))]
+    heights = [_dot(form, _squares(point)) for point in points]
+    rows = [[*map(mul, heights, signs), 1]]  # the last column keeps the form's weight positive
+    for term in *zip(*points, strict=True), [1] * len(points):
+        rows += ([way * x for x in (*map(mul, term, signs), 0)] for way in (1, -1))
+    is_solved, (weight, *rest) = positive_combination(rows, budget)
+    assert is_solved
+    affine = (plus - minus for plus, minus in zip(rest[::2], rest[1::2], strict=True))
+    return weight * form[0], 2 * weight * form[1], weight * form[2], *affine
+
+
+def _conditions(
+    points: Sequence[Point], last: int, budget: Budget
+) -> Iterator[tuple[int, int, Form]]:
+    """For each dependency that ends at `last`: its points, those inside, and its condition."""
+
+    def area(a: int, b: int, c: int) -> int:
+        (x, y), (u, v), (s, t) = points[a], points[b], points[c]
+        return (u - x) * (t - y) - (v - y) * (s - x)
+
+    dependencies = []
+    for a, b in combinations(range(last), 2):
+        budget.spend(30 * (last - b))
+        if not area(a, b, last):
+            p, q, r = (points[at][points[a][0] == points[b][0]] for at in (a, b, last))
+            dependencies.append({a: q - r, b: r - p, last: p - q})
+        for c in range(b + 1, last):
+            areas = area(b, c, last), -area(a, c, last), area(a, b, last), -area(a, b, c)
+            if all(areas):
+                dependencies.append(dict(zip((a, b, c, last), areas, strict=True)))
+    for weights in dependencies:
+        squares = zip(*(_squares(points[at]) for at in weights), strict=True)
+        normal = [_dot(list(weights.values()), column) for column in squares]
+        for way in 1, -1:
+            inside = sum(1 << at for at, weight in weights.items() if way * weight < 0)
+            yield sum(1 << at for at in weights), inside, tuple(way * x for x in normal)
+
+
+def _clipped(edges: list[Form], normal: Form) -> list[Form]:
+    """The part of a cone where the product is positive. Edges go round in order."""
+    heights = [_dot(normal, edge) for edge in edges]
+    if max(heights, default=0) <= 0:
+        return []
+    kept = []
+    for at, (edge, height) in enumerate(zip(edges, heights, strict=True)):
+        if height * heights[at - 1] < 0:
+            kept.append(_sum(abs(height), edges[at - 1], abs(heights[at - 1]), edge))
+        if height >= 0:
+            kept.append(edge)
+    return kept
+
+
+def _definite_within(edges: list[Form]) -> Form | None:
+    """A cone that meets the definite forms without holding them all does so on its boundary."""
+    for one, other in zip(edges, edges[1:] + edges[:1], strict=True):
+        first, second = _determinant(one), _determinant(other)
+        mixed = one[0] * other[2] + one[2] * other[0] - 2 * one[1] * other[1]
+        # The determinant of s·one + t·other is first·s² + mixed·st + second·t².
+        if first > 0 or second > 0:
+            form = one if first > 0 else other
+        elif mixed > 0 and mixed * mixed > 4 * first * second:
+            along, across = (-2 * second, mixed) if second else (mixed, 1 - first)
+            form = _sum(along, one, across, other)
+        else:
+            continue
+        middle = tuple(map(sum, zip(*edges, strict=True)))
+        weight = 1
+        while _determinant(inner := _sum(weight, form, 1, middle)) <= 0:
+            weight *= 2
+        return inner
+    return None
+
+
+def _sum(weight: int, one: Form, other_weight: int, other: Form) -> Form:
+    total = [weight * a + other_weight * b for a, b in zip(one, other, strict=True)]
+    return tuple(entry // gcd(*total) for entry in total)
+
+
+def _determinant(form: Form) -> int:
+    return form[0] * form[2] - form[1] ** 2
+
+
+def _squares(point: Point) -> Form:
+    x, y = point
+    return x * x, 2 * x * y, y * y
+
+
+def _dot(first: Sequence[int], second: Sequence[int]) -> int:
+    return sum(map(mul, first, second))

@@ -1,0 +1,64 @@
+"""Operations on whole sets of labelings."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from vcdim.bits import ones_of
+from vcdim.budget import Budget
+from vcdim.shapes import Point
+
+MOST_TABULATED_POINTS = 22  # for an array with an entry for each labeling
+
+
+def complements(labelings: Collection[int], points: int) -> set[int]:
+    return set(map(((1 << points) - 1).__xor__, labelings))
+
+
+def unions(
+    first: Collection[int], second: Collection[int], points: int, budget: Budget
+) -> set[int]:
+    """Every a | b."""
+    if points <= MOST_TABULATED_POINTS and len(first) * len(second) > 3000 + (
+        points << points >> 3
+    ):
+        budget.spend(points << points >> 3)
+        return _unions_by_transform(first, second, points)
+    budget.expect(len(first) * len(second))
+    found = set[int]()
+    for labeling in first:
+        budget.spend(len(second))
+        found.update(map(labeling.__or__, second))
+        budget.hold(found, points)
+    return found
+
+
+def _unions_by_transform(first: Collection[int], second: Collection[int], points: int) -> set[int]:
+    """The pairs that lie within a set are counted by a product, and inclusion and exclusion leaves
+    those whose union is that set."""
+    import numpy as np
+
+    def over_subsets(operation: Any, counts: Any) -> None:
+        for point in range(points):
+            halves = counts.reshape(-1, 2, 1 << point)
+            operation(halves[:, 1], halves[:, 0], out=halves[:, 1])
+
+    within = np.zeros((2, 1 << points), np.int64)
+    within[0, list(first)] = within[1, list(second)] = 1
+    over_subsets(np.add, within)
+    over_subsets(np.subtract, pairs := within[0] * within[1])
+    return set(np.flatnonzero(pairs).tolist())
+
+
+def with_repeats(
+    of_distinct: Callable[[list[Point]], Collection[int]], points: Sequence[Point], budget: Budget
+) -> Collection[int]:
+    """The labelings of points that may repeat, from a function that takes each point once."""
+    places: dict[Point, int] = {}
+    for place, point in enumerate(points):
+        places[point] = places.get(point, 0) | 1 << place
+    found = of_distinct(list(places))
+    if len(places) == len(points):
+        return found
+    budget.spend(len(found) * len(places))
+    copies = list(places.values())
+    return {sum(copies[place] for place in ones_of(labeling)) for labeling in found}
