@@ -26,6 +26,7 @@ SMALLER = {
     "parity-machine:2x3": "parity-machine:1x3",
     "perceptron:5,weights=ternary": "perceptron:4,weights=ternary",
     "polygons:4": "polygons:2",
+    "restriction(discs,FILE)": f"restriction(discs,{INPUTS.parents[2] / 'examples/square.csv'})",
 }
 MORE = "ising:4", "dual(dual(ising:4))", "arcs:7", "both(arcs:8,dual(ising:3),negate=true)"
 CLASSES = [
@@ -92,7 +93,7 @@ def test_it_counts_or_says_that_it_cannot(cli, tmp_path, named):
         cli,
         tmp_path,
         ["count", *named, path, "--missing", "--list"],
-        named[:1] if named[1:] else (),
+        named[:1] if family.kind == "table" else (),
     )
     assert count["exact"]
     assert len(set(count["labelings"])) == count["lower"]

@@ -4,6 +4,7 @@ from .api.capacity import classes as classes
 from .api.capacity import dimension as dimension
 from .api.capacity import finite_class as finite_class
 from .api.capacity import growth as growth
+from .api.capacity import realizable_class as realizable_class
 from .api.capacity import vc_dimension as vc_dimension
 from .api.certification import certify as certify
 from .api.counting import count_labelings as count_labelings

@@ -1,6 +1,7 @@
 """Sample sizes against known values, and against a plain search in mpmath."""
 
 from fractions import Fraction
+from functools import partial
 from math import comb
 
 import mpmath
@@ -10,6 +11,12 @@ from known_sample_sizes import COLUMNS, ROWS
 import vcdim
 from vcdim import risk_bound, sample_size
 from vcdim.bounds.choosing import INEQUALITIES
+from vcdim.combinatorics import cover_count, sauer_sum
+
+
+def product(rule, features, count, points):
+    rules = cover_count(points, count) if rule == "threshold" else 2 ** sauer_sum(count, features)
+    return cover_count(points, features) ** count * rules
 
 
 @pytest.mark.parametrize("row", ROWS)
@@ -18,9 +25,9 @@ def test_known_sample_sizes(row):
     for (rule, options), expected in zip(COLUMNS, ROWS[row], strict=True):
         name = f"hyperplanes:{features},count={count},rule={rule}"
         result = sample_size(name, epsilon, delta, **options)
-        if rule == "threshold":  # the table has Cover's product alone, but `any` contains the class
-            by_any_rule = sample_size(name.replace(rule, "any"), epsilon, delta, **options)
-            expected = min(expected, by_any_rule.samples)
+        if rule != "fixed":  # the table has Cover's products alone, which later bounds tighten
+            assert result.samples <= expected
+            result = sample_size(partial(product, rule, features, count), epsilon, delta, **options)
         assert (result.samples, result.one_fewer_fails) == (expected, True)
         assert result.guaranteed == ("bound" in options)
 

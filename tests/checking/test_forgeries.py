@@ -225,7 +225,7 @@ def is_still_true(honest, saved, key):
     if key == "construction":  # without it the theorems are applied again
         return value is None or with_sorted_blocks(value) == with_sorted_blocks(honest[key])
     if saved["quantity"] in ("sample-size", "bound") or (
-        saved["method"] == "theorem" and saved["class_kind"] == "theorem"
+        saved["method"] in ("theorem", "record") and saved["class_kind"] == "theorem"
     ):
         if key == "witness":
             return sorted(value) in ([], sorted(honest[key]))

@@ -27,7 +27,7 @@ def test_every_listed_example_names_a_class(cli):
     listed = cli("classes").out
     for listing in vcdim.classes():
         assert listing.example in listed
-        if not listing.example.startswith("FILE"):
+        if "FILE" not in listing.example:
             assert vcdim.vc_dimension(listing.example, time_limit=0).lower >= 0
 
 

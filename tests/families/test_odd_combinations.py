@@ -21,8 +21,7 @@ def test_a_witness_avoids_the_origin_where_an_operand_gives_it_no_label(combinat
         result = vcdim.dimension(name := f"{combinator}({first},{second})")
         assert vcdim.verify(result)
         if result.witness:
-            points = [list(map(int, text.strip("()").split(","))) for text in result.witness]
-            assert vcdim.count_labelings(name, points).shattered
+            assert vcdim.count_labelings(name, result.witness).shattered
 
 
 def test_such_a_class_is_drawn_and_a_stored_witness_with_the_origin_verifies(cli, tmp_path):

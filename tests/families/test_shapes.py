@@ -14,6 +14,7 @@ from vcdim.bits import as_signs
 from vcdim.budget import Budget
 from vcdim.families.registry import by_name
 from vcdim.families.spec import split_operands
+from vcdim.families.theorem import point_of
 from vcdim.plots.labelings import _view
 from vcdim.readers.options import NO_OPTIONS
 
@@ -146,7 +147,7 @@ def test_the_witness_is_shattered(name):
     result = vcdim.dimension(name)
     assert vcdim.verify(result)
     if not result.infinite:
-        points = tuple(tuple(map(int, text.strip("()").split(","))) for text in result.witness)
+        points = tuple(map(point_of, result.witness))
         assert len(oracle(name, points)) == 2 ** len(points) == 2**result.lower
 
 

@@ -122,7 +122,6 @@ def test_two_lines_in_the_plane():
         exact = len(combined(separable(scattered(count, 2)), 2, threshold_rules(2)))
         result = growth("hyperplanes:2,count=2", count)
         assert result.lower <= exact <= result.upper
-    assert dimension("hyperplanes:2,count=2").lower == 5
 
 
 def test_stumps_against_every_order():

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from dataclasses import replace
-from typing import Any, TypeVar, Unpack, overload
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 from vcdim.api.figures import with_figure
 from vcdim.arguments import choice, whole_number, whole_numbers
@@ -20,10 +20,13 @@ from vcdim.search.runner import Runner
 from vcdim.search.settings import Settings
 
 with lazy_imports():
+    from vcdim.families.realizable import RealizableClass
     from vcdim.measures.growth import measure, measure_each
     from vcdim.results import listing
     from vcdim.results.growth_table import GrowthTable
 
+if TYPE_CHECKING:
+    from vcdim.families.realizable import Sampler, Test
 
 MOST_ROWS = 1000  # of a table of the growth function
 
@@ -44,6 +47,7 @@ def vc_dimension(
     scheduler: str | None = None,
     executor: Executor | None = None,
     estimate: bool | int = False,
+    proof: str | os.PathLike[str] | None = None,
     progress: Callable[[Progress], None] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> Dimension:
@@ -60,6 +64,10 @@ def vc_dimension(
     A finite class's symmetries are found and used. `symmetry` may instead be "none", a file, or a
     list of permutations of the points, each as a list of images, a dict or cycles in a string.
 
+    A continuous class, such as "trees:3,leaves=4", answers at once from theorems and stored
+    records. With a `time_limit` it is searched; `method="scratch"` starts that from nothing.
+    `proof` is a folder for the refutation of the next size, as DIMACS and DRUP.
+
     With a `checkpoint` file the same call goes on where the last one stopped. The work runs on
     the Dask `scheduler` at an address, or on any `executor`, if one is given. With `estimate`,
     the next refutation (or that of the size given) is sampled rather than run, and the result's
@@ -69,6 +77,8 @@ def vc_dimension(
     7
     >>> vc_dimension([{"a"}, {"b"}, {"a", "b"}, set()]).witness
     ('a', 'b')
+    >>> vc_dimension("discs").witness
+    ((0, 10), (9, -5), (-9, -5))
     """
     settings = Settings.checked(
         time_limit=time_limit,
@@ -76,6 +86,7 @@ def vc_dimension(
         seed=seed,
         method=method,
         estimate=estimate,
+        proof=proof,
         checkpoint=checkpoint,
         scheduler=scheduler,
         executor=executor,
@@ -184,7 +195,8 @@ def finite_class(
 
     `source` is a path, a NumPy array, a SciPy sparse matrix, a DataFrame, a list of rows, a list
     of sets, a networkx graph, or a list of classifiers to apply to `points`. A classifier is a
-    function of one point, or has a `predict` method.
+    function of one point, or has a `predict` method. With `points`, it may also be any class that
+    `count_labelings` takes, which is then restricted to them.
 
     These keywords say how to read it, here and in every other function that reads a source:
 
@@ -206,6 +218,21 @@ def finite_class(
     4
     """
     return registry.resolve(source, points, ReadOptions.checked(reading))
+
+
+def realizable_class(test: "Test", sample: "Sampler", name: str | None = None) -> HypothesisClass:
+    """Your own class, for `dimension` to search. That gives a lower bound, which rests on `test`.
+
+    `test(points, labels)` says whether some member gives an array of points these True and False
+    labels. `sample(rng, m)` draws an array of m points with a NumPy generator.
+
+    >>> def interval(points, labels):
+    ...     inside = points[labels]
+    ...     return not any(inside.min() < x < inside.max() for x in points[~labels] if len(inside))
+    >>> dimension(realizable_class(interval, lambda rng, m: rng.random(m))).lower
+    2
+    """
+    return RealizableClass(test, sample, name)
 
 
 def classes() -> "tuple[listing.Listing, ...]":

@@ -97,8 +97,9 @@ def counting_class(
     if family.count_options is None:
         raise InputError(
             f"{command} does not take {family.name}; it takes the finite classes (ising:N up to "
-            "N = 10,000), the shapes from rays to convex sets, halfspaces, polynomial, stumps, and "
-            "combinators of them"
+            "N = 10,000), the shapes from rays to convex sets, halfspaces, polynomial, stumps, "
+            "two-label trees, hyperplanes under a learned rule, networks with one hidden layer and "
+            "one output, and combinators of them"
         )
     return family, options
 

@@ -33,7 +33,7 @@ def with_figure(result: R, family: HypothesisClass) -> R:
     finite = family.searchable
     if not isinstance(result, Dimension):
         return result._drawn_by(partial(_searched, finite) if finite else partial(_known, family))
-    if result.kind != "vc":
+    if result.kind != "vc" or family.has_own_test:
         return result
     if finite:
         # Three numbers do, so that a list of results does not keep all their tables alive.

@@ -30,6 +30,8 @@ def verify(
     for the result, but for the keywords of `finite_class` that are given here. `progress` is
     called many times a second with the share done, which stays 0 where that cannot be told.
 
+    For a continuous class, `source` is the folder that holds its `proof`, which is then checked.
+
     A saved refutation must account for every unit of its search. `recheck` of them, drawn at
     random or by `seed`, are refuted again by a separately written search.
 

@@ -22,7 +22,7 @@ with lazy_imports():
 
 C = TypeVar("C", bound=HypothesisClass)
 
-_USERS_KINDS = "table", "growth-function"
+_USERS_KINDS = "table", "growth-function", "realizable"
 _UNSEARCHED_KINDS = "theorem", "growth-function"
 
 OWN_FUNCTION = (

@@ -7,7 +7,7 @@ from vcdim.bounds.answers import Subject, nearest_float
 from vcdim.bounds.choosing import INEQUALITIES
 from vcdim.bounds.inequality import MOST_SAMPLES, TWO_SIDED, Goal, Inequality, Needs
 from vcdim.bounds.sized import SizeAndDimension
-from vcdim.checking import classes
+from vcdim.checking import classes, continuous
 from vcdim.checking.claims import Given, Proof, refuse_file
 from vcdim.checking.saved import Refuted, Saved
 from vcdim.errors import InputError, quoted
@@ -75,7 +75,8 @@ def read_subject(
         return paper_formulas(saved), named
     if not classes.is_searched(saved):
         if is_named:
-            return classes.built_in(saved, TheoremClass), named
+            known, trusted = continuous.with_recorded(saved, classes.built_in(saved, TheoremClass))
+            return known, named._replace(caveats=(_SCOPE, *trusted))
         return classes.recorded_function(saved), Proof(
             "", (*_SHARED, "class_kind"), (_SCOPE, classes.OWN_FUNCTION)
         )

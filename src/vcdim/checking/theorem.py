@@ -1,12 +1,12 @@
 """Rechecks a dimension or a growth function that no search gave."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from math import isfinite
+from typing import Any
 
 from vcdim.bounds.balls import Ball, ball, is_negative, log
-from vcdim.budget import Budget
-from vcdim.checking import classes
+from vcdim.checking import classes, continuous
 from vcdim.checking.claims import (
     LOOSER,
     Given,
@@ -17,14 +17,22 @@ from vcdim.checking.claims import (
     refuse_file,
 )
 from vcdim.checking.saved import Refuted, Saved
-from vcdim.checking.shown import MOST_LISTED_POINTS
 from vcdim.checking.witness import read_witness
-from vcdim.errors import OutOfReach
-from vcdim.families.theorem import MOST_SHOWN, TheoremClass, point_from_text
-from vcdim.results.base import Result
+from vcdim.families.theorem import TheoremClass
+from vcdim.lazy import lazy_imports
 from vcdim.results.capacity import measure_name
 
+with lazy_imports():
+    from vcdim.checking import sat_proof
+
 _CLAIMS = "lower", "upper", "exact", "infinite", "log2_upper"
+_LIKE_VC = "vc", "natarajan", "pseudo"
+_ENCODED = "The formula was built again from the class. The manual proves its clauses sound."
+_SEARCHED = (
+    "This proves the lower bound only. The upper bound rests on the search of the 'class' named; "
+    "with the folder that --proof writes, it is checked too."
+)
+_STORED = "The stored upper bound was not refuted again; `dimension --proof` does that."
 _ROUNDING = Fraction(1, 2**64)  # more than a recorded logarithm was rounded up by
 
 
@@ -33,19 +41,20 @@ def check_dimension(saved: Saved, given: Given) -> Proof:
     (_, upper), kind = interval(saved, least=-1), saved.get("kind", str)
     read_witness(saved)
     if classes.is_named(saved):
-        if kind == "vc":
-            return _apply_again(saved, given, "the VC dimension", lambda one: one.known_dimension())
-        what = f"the {measure_name(kind).lower()}"
-        return _apply_again(saved, given, what, lambda one: one.known_relative(kind))
-    if upper is None or kind not in ("vc", "natarajan", "pseudo"):
+        return _check_named_dimension(saved, given, kind)
+    if upper is None or kind not in _LIKE_VC:
         return _follow_record(saved, given, 0, 0, None)
     return _follow_record(saved, given, 0, upper + 1, lambda: (upper + 1) * log(2))
 
 
 def check_growth(saved: Saved, given: Given, points: int, upper: int | None) -> Proof:
     if classes.is_named(saved):
-        what = "the growth function"
-        return _apply_again(saved, given, what, lambda family: family.known_growth(points))
+        refuse_file(saved, given)
+        family, trust = continuous.with_recorded(saved, classes.built_in(saved, TheoremClass))
+        today = family.known_growth(points).to_dict()
+        finding, checked, caveats, _ = _apply_again(saved, family, "the growth function", today)
+        checked += ("witness",) * (not read_witness(saved))
+        return Proof(finding, checked, (*caveats, *trust))
     if upper is not None:
         return _follow_record(saved, given, 1, points, lambda: log(upper + 1))
     if not saved.has("log2_upper"):
@@ -55,50 +64,60 @@ def check_growth(saved: Saved, given: Given, points: int, upper: int | None) -> 
     return _follow_record(saved, given, 1, points, lambda: ball(Fraction(bits)) * log(2))
 
 
-def _apply_again(
-    saved: Saved, given: Given, what: str, ask: Callable[[TheoremClass], Result]
-) -> Proof:
+def _check_named_dimension(saved: Saved, given: Given, kind: str) -> Proof:
     family = classes.built_in(saved, TheoremClass)
-    refuse_file(saved, given)
-    today = ask(family).to_dict()
+    today = (family.known_dimension() if kind == "vc" else family.known_relative(kind)).to_dict()
+    witness, (lower, upper) = read_witness(saved), interval(saved, least=-1)
+    is_recounted = kind in _LIKE_VC and bool(continuous.shattered_witness(family, witness))
+    proven = dict(today)
+    if is_recounted and not today.get("infinite"):
+        if len(witness) < lower:
+            raise Refuted(f"the witness has only {len(witness)} points")
+        proven["lower"] = max(len(witness), int(today["lower"]))
+    if saved.has("proof") and kind in _LIKE_VC:
+        size = sat_proof.refuted_size(saved, family)
+        if size <= int(proven["lower"]):
+            raise Refuted(f"{size} points cannot be refuted, since so many are shattered")
+        proven["upper"] = min(size - 1, int(today["upper"]))
+    else:
+        refuse_file(saved, given)
+    what = "the VC dimension" if kind == "vc" else f"the {measure_name(kind).lower()}"
+    finding, checked, caveats, _ = _apply_again(saved, family, what, proven)
+
+    shattered = f"it shatters the {len(witness)} points of the witness"
+    if is_recounted or not witness or witness == today.get("witness"):
+        checked += ("witness",)
+    if given.source is not None:
+        steps = sat_proof.check_files(saved, given, family)
+        refuted = (
+            f"a DRUP proof of {steps:,} steps shows that {family.name} shatters no {size} points"
+        )
+        if upper is not None and upper >= size - 1 and is_recounted:
+            return Proof(f"{refuted}, and {shattered}", (*checked, "proof"), (_ENCODED,))
+        return Proof(f"{finding}, and {refuted}", (*checked, "proof"), (*caveats, _ENCODED))
+    if upper is not None and (today["upper"] is None or upper < int(today["upper"])):
+        checked = tuple(key for key in checked if key not in ("upper", "exact"))
+        finding = f"the dimension of {family.name} is at least {lower}"
+        caveats = (_SEARCHED,)
+    elif lower > int(today["lower"]) and not today.get("infinite"):
+        finding = f"the theorems for {family.name} give the upper bound"
+    elif today["method"] == "record":
+        finding = finding.replace("the theorems", "the theorems and stored records", 1)
+        if any(fact.is_record and fact.upper == today["upper"] for fact in family.facts()):
+            caveats += (_STORED,)
+    return Proof(f"{finding}, and {shattered}" if is_recounted else finding, checked, caveats)
+
+
+def _apply_again(saved: Saved, family: TheoremClass, what: str, today: Mapping[str, Any]) -> Proof:
     is_unbounded = today.get("infinite") and not saved.keys.get("infinite")  # any lower bound holds
     if not is_unbounded:
         compare(saved, today, ["infinite"])
     lower = () if is_unbounded else ("lower",)
     is_looser = compare_bounds(saved, today, lower, ("upper", "log2_upper")) or is_unbounded
     finding = f"the theorems for {family.name} give these bounds on {what}"
-    checked = ["class", "class_kind", *_CLAIMS, *{"points"}.intersection(today)]
-    witness = read_witness(saved)
-    if witness and today.get("witness") and _recounts_as_shattered(family, witness):
-        if len(witness) < saved.integer("lower") and not today.get("infinite"):
-            raise Refuted(f"the witness has only {len(witness)} points")
-        finding += f", and it shatters the {len(witness)} points of the witness"
-        checked.append("witness")
-    elif not witness or witness == today.get("witness"):
-        checked.append("witness")
+    checked = "class", "class_kind", *_CLAIMS, *{"points"}.intersection(today)
     caveats = "The theorems were applied again, not proved again.", *[LOOSER] * bool(is_looser)
-    return Proof(finding, tuple(checked), caveats)
-
-
-def _recounts_as_shattered(family: TheoremClass, witness: list[str]) -> bool:
-    """False if that is out of reach, or if an operand of a combinator gives a point no label."""
-    if family.count_options is None or len(witness) > MOST_SHOWN:
-        return False
-    points = list(map(point_from_text, witness))
-    if any(len(point) != family.features for point in points):
-        raise Refuted(f"the witness is not a list of points in {family.space}")
-    if family.unlabelled(points):
-        return False
-    try:
-        if len(points) <= MOST_LISTED_POINTS:
-            is_shattered = len(family.labelings(points, Budget())) == 1 << len(points)
-        else:
-            is_shattered = family.obstacle(points, Budget()) is None
-    except OutOfReach:
-        return False
-    if not is_shattered:
-        raise Refuted("the witness is not a shattered set")
-    return True
+    return Proof(finding, checked, caveats)
 
 
 def _follow_record(

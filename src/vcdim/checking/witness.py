@@ -1,16 +1,18 @@
 """Counts the labelings of a witness, in the way that suits the kind of its class."""
 
+from math import inf
 from random import getrandbits
 
-from vcdim.bits import as_signs
+from vcdim.bits import as_signs, labeling_of
 from vcdim.budget import MOST_STEPS, Budget, spend
 from vcdim.checking import classes
 from vcdim.checking.claims import Given, Recount, refuse_file
 from vcdim.checking.classes import points_named
 from vcdim.checking.saved import Refuted, Saved
-from vcdim.errors import quoted
-from vcdim.families.base import FiniteClass
+from vcdim.errors import InputError, quoted
+from vcdim.families.base import FiniteClass, HypothesisClass, SmallerCase
 from vcdim.lazy import lazy_imports
+from vcdim.results.capacity import as_text
 
 with lazy_imports():
     from vcdim.checking import ising
@@ -31,7 +33,8 @@ def read_witness(saved: Saved) -> list[str]:
 
 def recount(saved: Saved, given: Given, witness: list[str], needed: int, too_many: int) -> Recount:
     """Counts as far as `needed`, and where that is affordable as far as `too_many`."""
-    way = {"table": _of_table, "ising": _of_perceptron}.get(saved.get("class_kind", str), _of_named)
+    ways = {"table": _of_table, "ising": _of_perceptron, "realizable": _of_test}
+    way = ways.get(saved.get("class_kind", str), _of_named)
     return way(saved, given, witness, needed, too_many)
 
 
@@ -58,9 +61,42 @@ def _of_named(
     family = classes.built_in(saved, FiniteClass)
     refuse_file(saved, given)
     points = points_named(family, witness)
-    if not is_quick_to_label(family, points) and set(points) <= set(family.construction.points):
-        return _by_construction(family, points)
+    if not is_quick_to_label(family, points):
+        if set(points) <= set(family.construction.points):
+            return _by_construction(family, points)
+        if any(_shows_shattered(family, case, points) for case in family.smaller_cases()):
+            return Recount(1 << len(points), family.name)
     return Recount(count_labelings(family, points), family.name)
+
+
+def _of_test(saved: Saved, given: Given, witness: list[str], needed: int, too_many: int) -> Recount:
+    family = given.source
+    if not (isinstance(family, HypothesisClass) and family.has_own_test):
+        raise InputError(
+            f"{saved.name} rests on its user's test; in Python, give verify that class"
+        )
+    points = [
+        tuple(one) if isinstance(one, list) else one for one in saved.get("coordinates", list)
+    ]
+    if list(map(as_text, points)) != witness:
+        raise Refuted("the 'coordinates' are not those of the witness")
+    return Recount(
+        len(family.labelings(points, Budget(steps=inf))),
+        family.name,
+        ("class_kind", "witness", "coordinates"),
+        ("The test of the 'class' is taken on trust.",),
+    )
+
+
+def _shows_shattered(family: FiniteClass, case: SmallerCase, points: list[int]) -> bool:
+    """The smaller case names a member for each labeling, and that is held to the definition."""
+    if max(points) >= case.family.point_count:
+        return False
+    members = case.family.members_by_labeling(points, Budget())
+    return len(members) == 1 << len(points) and all(
+        labeling_of(family.contains(case.member(member), point) for point in points) == labeling
+        for labeling, member in members.items()
+    )
 
 
 def is_quick_to_label(family: FiniteClass, points: list[int]) -> bool:

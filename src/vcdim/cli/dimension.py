@@ -27,6 +27,7 @@ with lazy_imports():
 @symmetry_option
 @click.option("--estimate", is_flag=True, help="Only estimate the cost of the next refutation.")
 @click.option("--estimate-size", metavar="D", help="Estimate the cost of refuting D instead.")
+@click.option("--proof", metavar="FOLDER", help="Write the refutation there, as DIMACS and DRUP.")
 @json_option
 def command(plot: str | None, as_json: bool, estimate_size: str | None, **arguments: Any) -> int:
     """The VC dimension of a class, or one of its relatives, with a witness.

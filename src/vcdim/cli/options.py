@@ -87,7 +87,8 @@ search_options = _together(
     click.option(
         "--method",
         metavar="NAME",
-        help="search (the default); for ising:N also paper, random, hadamard, "
+        help="search (the default); for a continuous class also theorem or scratch; "
+        "for ising:N also paper, random, hadamard, "
         "quasi-orthogonal, symmetric, extended, swaps or blocks.",
     ),
     click.option("--checkpoint", metavar="FILE", help="Save the search there, and resume from it."),

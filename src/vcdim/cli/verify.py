@@ -22,6 +22,7 @@ def command(as_json: bool, **arguments: Any) -> int:
     """Recheck a RESULT saved with --json, without the native core.
 
     With the FILE that the class was read from, the result's rows are compared with it.
+    FILE may also be the folder that --proof wrote, whose proof is then checked.
     """
     started = time.monotonic()
 

@@ -5,6 +5,7 @@ A question asks a class what it can do, and never what type it is.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from math import inf
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -29,6 +30,7 @@ with lazy_imports():
 if TYPE_CHECKING:
     from vcdim.bounds.answers import Bounded, Subject
     from vcdim.results.capacity import Dimension, Growth
+    from vcdim.sat.encodings import Encoding
     from vcdim.search.kernel import Kernel
     from vcdim.search.proven import ProvenBounds
     from vcdim.search.runner import Runner
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 
 MOST_ENUMERATED = 2**24  # labels worked out one by one, which take some seconds
 MOST_TABULATED = 2**26  # labels of a class that works out whole rows at once
+_MOST_QUICK = 2**21
 
 
 class Construction(NamedTuple):
@@ -47,6 +50,18 @@ class Construction(NamedTuple):
     points: Sequence[int] = ()
     member: Callable[[int], int] = lambda labeling: 0
     """One that gives the points this labeling."""
+
+
+class SmallerCase(NamedTuple):
+    """A class that is quick to search, and that a larger one includes on its first points."""
+
+    family: "FiniteClass"
+    member: Callable[[int], int] = lambda member: member
+    """The larger class's number for a member."""
+
+    def renumbered(self, outer: Callable[[int], int]) -> "SmallerCase":
+        """For a class that in turn includes the larger one."""
+        return SmallerCase(self.family, lambda member: outer(self.member(member)))
 
 
 class HypothesisClass(ABC):
@@ -70,9 +85,13 @@ class HypothesisClass(ABC):
     """What follows the colon if the name is bare. Empty for a name that takes no size."""
     operands: ClassVar[int] = 0
     """How many classes it takes in brackets."""
+    takes_points: ClassVar[bool] = False
+    """Whether the last of those is a file of points instead."""
 
     count_options: tuple[str, ...] | None = None
     """The keywords that `count` takes. None if the class cannot count."""
+    has_own_test = False
+    """Whether a user's test of labels is all that is known of it."""
     has_label_table = False
     """Whether it is a table of any labels, which a dimension's `measure_labels` searches."""
     labels_are_numbers = False
@@ -89,6 +108,11 @@ class HypothesisClass(ABC):
     @property
     def searchable(self) -> "FiniteClass | None":
         """Itself, if it has members and points to search through."""
+        return None
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        """The clauses for a member of it, or of a class that includes it, if there are any."""
         return None
 
     @property
@@ -111,6 +135,10 @@ class HypothesisClass(ABC):
 
     def known_growth(self, points: int) -> "Growth":
         raise NotImplementedError
+
+    def after_search(self, find_dimension: "Callable[[], Dimension]") -> "HypothesisClass":
+        """For `known_growth` to use what a search of its dimension finds, if that can help."""
+        return self
 
     @abstractmethod
     def capacity(self, find_dimension: "Callable[[], Dimension] | None" = None) -> "Bounded":
@@ -147,10 +175,6 @@ class HypothesisClass(ABC):
 
     def unlabelled(self, points: "list[Point]") -> tuple[int, str] | None:
         """The place of a point to which the class gives no label, and why."""
-        return None
-
-    def shattered_points(self) -> "list[Point] | None":
-        """A set of the size of the known lower bound, if its points have coordinates."""
         return None
 
     def regions(self, view: "View", budget: Budget) -> "Regions | None":
@@ -220,6 +244,13 @@ class FiniteClass(HypothesisClass):
         """It is all that is known from below once the table is too large."""
         return Construction()
 
+    def smaller_cases(self) -> Iterable[SmallerCase]:
+        """What they shatter, this class does too."""
+        return ()
+
+    def itself_or_smaller(self) -> Iterable[SmallerCase]:
+        return [SmallerCase(self)] if self.is_quick_to_tabulate else self.smaller_cases()
+
     def symmetries(self) -> Iterable[Sequence[int]]:
         """Generators of a group: each permutes the points, and keeps the table the same but for
         the order of its rows and the complements of some columns."""
@@ -281,12 +312,21 @@ class FiniteClass(HypothesisClass):
 
     @property
     def has_table(self) -> bool:
+        """Whether its table is worth building. It may still turn out too large."""
+        return self._surely_fits
+
+    @property
+    def _surely_fits(self) -> bool:
         return max(self.most_members, 4) * self.point_count <= self.most_labels
+
+    @property
+    def is_quick_to_tabulate(self) -> bool:
+        return self.most_members * self.point_count <= _MOST_QUICK
 
     @property
     def fingerprint(self) -> str:
         if self.kernel.needs_table:
-            if not self.has_table:
+            if not (self._surely_fits or self.is_written_out):
                 return self.name
             self.tabulated()
         return self.kernel.fingerprint
@@ -327,9 +367,12 @@ class FiniteClass(HypothesisClass):
 
     def require_table(self) -> None:
         if not self.has_table:
-            raise OutOfReach(
-                f"{self.name} has more than {self.most_labels:,} labels in its table, the limit"
-            )
+            raise self._too_large()
+
+    def _too_large(self) -> OutOfReach:
+        return OutOfReach(
+            f"{self.name} has more than {self.most_labels:,} labels in its table, the limit"
+        )
 
     def table(self, check: Callable[[], None] | None = None) -> "Incidence":
         """Worked out anew, with frequent calls to `check`."""
@@ -339,7 +382,12 @@ class FiniteClass(HypothesisClass):
             self.name, Named(members, self.member_name), Named(points, self.point_name)
         )
         (budget := Budget(check, inf)).spend(self.point_count)
-        for row, (member, labeling) in enumerate(self.rows(points, budget)):
+        rows = self.rows(points, budget)
+        if not self._surely_fits:
+            most = self.most_labels // self.point_count
+            if len(rows := list(islice(rows, most + 1))) > most:
+                raise self._too_large()
+        for row, (member, labeling) in enumerate(rows):
             budget.spend(50 + self.point_count)
             members.append(member)
             table.add_row(row, ones_of(labeling))
@@ -386,7 +434,7 @@ class FiniteClass(HypothesisClass):
 
     def _sample(self, points: list[int], **fields: Any) -> Sample:
         names = list(map(self.point_name, points))
-        return Sample(points, {"evidence": {**self.origin(), "names": names}, **fields})
+        return Sample(points, {"evidence": {**self.origin(), "names": names}, **fields}, names)
 
     def _count(self, points: list[int], runner: "Runner") -> "tuple[ProvenBounds, dict[str, Any]]":
         def count(some: Sequence[int], budget: Budget) -> int:

@@ -3,6 +3,7 @@ shapes that count, and for any classes that theorems describe."""
 
 from collections.abc import Sequence
 
+from vcdim.caching import cached_property
 from vcdim.errors import InputError, quoted
 from vcdim.families.base import MOST_TABULATED, FiniteClass, HypothesisClass
 from vcdim.families.cube import require_writable
@@ -66,6 +67,15 @@ class CombinedTable(FiniteClass):
     @property
     def size(self) -> int:
         return self._size
+
+    @cached_property
+    def has_table(self) -> bool:
+        """Many of its rows may be repeats, which only building it shows."""
+        operands = self.first, self.second
+        return self._surely_fits or all(
+            one.has_table and (one.is_quick_to_tabulate or isinstance(one, CombinedTable))
+            for one in operands
+        )
 
     def point_name(self, point: int) -> str:
         return self.first.point_name(point)

@@ -3,9 +3,10 @@
 docs/textbook-classes.md derives the bounds.
 """
 
-from collections.abc import Collection, Sequence
+from abc import abstractmethod
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import islice, product
 from typing import TYPE_CHECKING, Any, cast
 
 from vcdim.arguments import MOST_BITS
@@ -13,21 +14,27 @@ from vcdim.bounds.balls import Ball, log_sum
 from vcdim.budget import Budget, spend
 from vcdim.caching import cached_property
 from vcdim.errors import OutOfReach
+from vcdim.families import forms
 from vcdim.families.base import HypothesisClass
 from vcdim.families.combined import assumptions_of
+from vcdim.families.continuous import ContinuousClass
+from vcdim.families.forms import Form
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.line import LineClass
 from vcdim.families.sample import Obstacle
-from vcdim.families.theorem import MOST_SHOWN, TheoremClass
+from vcdim.families.theorem import TheoremClass
 from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point
 from vcdim.shapes.convex import on_a_circle
+from vcdim.shapes.labelings import complements, unions
 from vcdim.shapes.sweeps import Runs
 
 with lazy_imports():
+    from vcdim.sat import encodings
     from vcdim.shapes.regions import joined, outside
 
 if TYPE_CHECKING:
+    from vcdim.sat.encodings import Encoding
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Region, Regions, View
 
@@ -74,7 +81,7 @@ def _rays_and_intervals(runs: Runs) -> list[tuple[int, int, int]]:
     ]
 
 
-class _Combined(GeometricClass):
+class _Combined(ContinuousClass):
     """It counts only if its operands do."""
 
     def __init__(self, name: str, *operands: HypothesisClass) -> None:
@@ -86,6 +93,39 @@ class _Combined(GeometricClass):
             self.count_options = None  # type: ignore[assignment]
         else:
             self.needs_distances = any(one.needs_distances for one in self.parts)
+
+    @abstractmethod
+    def _form_of(self, *parts: Form) -> Form: ...
+
+    @cached_property
+    def form(self) -> Form:
+        return self._form_of(*(part.form for part in self.parts))
+
+    @cached_property
+    def inner_form(self) -> Form:
+        return self._form_of(*(part.inner_form for part in self.parts))
+
+    @cached_property
+    def outer_form(self) -> Form:
+        return self._form_of(*(part.outer_form for part in self.parts))
+
+    def alike(self) -> list[TheoremClass]:
+        """An operand, at any depth, to which the whole comes down."""
+        if self.count_options is None:  # one name may then stand for two classes, as vc:3 does
+            return []
+        both = self.form, forms.complement(self.form)
+        simplest = (one for one in self._basic_classes() if one.form in both)
+        return [same for one in islice(simplest, 1) for same in (one, *one.alike())]
+
+    def _basic_classes(self) -> Iterator[TheoremClass]:
+        for part in self.parts:
+            yield from part._basic_classes() if isinstance(part, _Combined) else [part]
+
+    @cached_property
+    def _encodings(self) -> "list[Encoding]":
+        """Those of all its operands, or none."""
+        found = [encoding for part in self.parts if (encoding := part.encoding)]
+        return found if len(found) == len(self.parts) else []
 
     @cached_property
     def _carried(self) -> list[GeometricClass]:
@@ -103,13 +143,12 @@ class _Combined(GeometricClass):
     @cached_property
     def _lower(self) -> tuple[int, list[Point] | None]:
         """The most that an operand shatters, and then small sets that prove to be shattered."""
-        best = max(self._carried, key=lambda one: one.shattered, default=None)
+        best = max(
+            (one.known for one in self._carried), key=lambda one: one.shattered, default=None
+        )
         size = best.shattered if best else 0
-        points = best.shattered_points() if best and 0 < size <= MOST_SHOWN else None
-        if points and self.unlabelled(points):
-            # Another operand gives the origin no label. This one does, so it can be translated.
-            shift = 1 - min(point[0] for point in points)
-            points = [(x + shift, *rest) for x, *rest in points]
+        points = best.shown_points() if best else None
+        points = points and self._labelled(points)
         if self.count_options is not None and len(self.parts) > 1:
             budget = Budget(steps=_TRIAL_STEPS)
             with suppress(OutOfReach):
@@ -134,7 +173,7 @@ class _Combined(GeometricClass):
         return points if size == self.shattered or self.infinite else None
 
     def _growth_at_least(self, points: int, cap: int) -> int:
-        return max((one.growth_at_least(points, cap) for one in self._carried), default=1)
+        return max((one.known.growth_at_least(points, cap) for one in self._carried), default=1)
 
     def require_listable(self, points: Sequence[Point], runner: "Runner") -> None:
         """It lists the labelings of its operands first."""
@@ -149,6 +188,16 @@ class _Complement(_Combined):
     def __init__(self, name: str, inner: HypothesisClass) -> None:
         super().__init__(name, inner)
         self.constants = self.first.has_constant(True), self.first.has_constant(False)
+
+    def _form_of(self, *parts: Form) -> Form:
+        return forms.complement(*parts)
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        return self._encodings[0].complement() if self._encodings else None
+
+    def alike(self) -> list[TheoremClass]:
+        return self.first.alike()
 
     @cached_property
     def size(self) -> int | None:
@@ -168,7 +217,7 @@ class _Complement(_Combined):
         return {kind: (value, f"before the complement, {why}") for kind, (value, why) in known}
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
-        return set(map(((1 << len(points)) - 1).__xor__, self.first.labelings(points, budget)))
+        return complements(self.first.labelings(points, budget), len(points))
 
     def count_plainly(self, points: Sequence[Point], budget: Budget) -> int:
         return self.first.count_plainly(points, budget)
@@ -194,12 +243,19 @@ class _Either(_Combined):
         self.constants = minus, plus
         self.bounded = self.count_options is not None and all(one.bounded for one in self.parts)
 
+    def _form_of(self, *parts: Form) -> Form:
+        return forms.combined("either", parts)
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        return encodings.Either(tuple(self._encodings)) if self._encodings else None
+
     @cached_property
     def size(self) -> int | None:
         return self.first.size and self.second.size and self.first.size + self.second.size
 
     def _log_growth(self, points: int) -> Ball:
-        return log_sum(self.first.log_growth(points), self.second.log_growth(points))
+        return log_sum(self.first.known.log_growth(points), self.second.known.log_growth(points))
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
         budget.spend(50)
@@ -218,6 +274,13 @@ class _Union(_Combined):
         self.constants = minus, any(one.has_constant(True) for one in self.parts)
         self.bounded = self.count_options is not None and all(one.bounded for one in self.parts)
 
+    def _form_of(self, *parts: Form) -> Form:
+        return forms.combined("union", parts)
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        return encodings.union(*self._encodings) if self._encodings else None
+
     @cached_property
     def size(self) -> int | None:
         size = self.first.size and self.second.size and self.first.size * self.second.size
@@ -229,16 +292,16 @@ class _Union(_Combined):
         return [one for one, other in pairs if other.has_constant(False)]
 
     def _log_growth(self, points: int) -> Ball:
-        return self.first.log_growth(points) + self.second.log_growth(points)
+        return self.first.known.log_growth(points) + self.second.known.log_growth(points)
 
     def _dimension_at_least(self) -> int:
         """Bounded shapes shatter a set each, far enough apart."""
-        return max(self._lower[0], self.bounded * (self.first.shattered + self.second.shattered))
+        return max(self._lower[0], self.bounded * sum(one.known.shattered for one in self.parts))
 
     def _trials(self) -> list[list[Point]]:
         if not self.bounded or self.first.shattered + self.second.shattered > _MOST_TRIED:
             return super()._trials()
-        one, other = (part.shattered_points() or [] for part in self.parts)
+        one, other = (part.known.shown_points() or [] for part in self.parts)
         reach = max((abs(x) for point in (*one, *other) for x in point), default=1)
         shifts = 3 * reach, 9 * reach
         return [
@@ -246,14 +309,10 @@ class _Union(_Combined):
         ] + super()._trials()
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
-        others, found = self.second.labelings(points, budget), set[int]()
-        own = self.first.labelings(points, budget)
-        budget.expect(len(own) * len(others))
-        for labeling in own:
-            budget.spend(len(others))
-            found.update(map(labeling.__or__, others))
-            budget.hold(found, len(points))
-        return found
+        first = self.first.labelings(points, budget)
+        is_twice = self.first.form == self.second.form
+        second = first if is_twice else self.second.labelings(points, budget)
+        return unions(first, second, len(points), budget)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         listed = [sorted(one.labelings(view.points, budget)) for one in self.parts]

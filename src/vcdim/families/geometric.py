@@ -11,6 +11,7 @@ from vcdim.families.theorem import BEYOND, TheoremClass
 from vcdim.lazy import lazy_imports
 from vcdim.readers.options import ReadOptions
 from vcdim.shapes import Point
+from vcdim.shapes.sweeps import Runs, by_runs, count_runs
 
 with lazy_imports():
     from vcdim.geometry.chambers import Counted
@@ -23,8 +24,8 @@ if TYPE_CHECKING:
     from vcdim.readers.points import Points
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
-    from vcdim.shapes.sweeps import Runs
 
+MOST_ENCODED = 64  # features, or sides of a polygon
 _SECONDS_TO_COUNT_FIRST = 2
 _MOST_EMBEDDED = 5000  # coordinates; with more, `verify` needs the file
 
@@ -44,7 +45,7 @@ class GeometricClass(TheoremClass):
     count_method = "listing"
     bounded = False
     """Whether every member is a bounded set, and so are its translates."""
-    runs: "Runs | None" = None
+    runs: Runs | None = None
     """They describe a class on the line that sees only the order of the points."""
 
     @abstractmethod
@@ -60,6 +61,8 @@ class GeometricClass(TheoremClass):
 
     def count_plainly(self, points: Sequence[Point], budget: Budget) -> int:
         """Of at least one point, all distinct, without native code."""
+        if self.runs:
+            return count_runs(len(points), self.runs, BEYOND)
         return len(self._labelings(points, budget))
 
     def _count(self, points: list[Point], runner: "Runner") -> "Counted":
@@ -71,6 +74,8 @@ class GeometricClass(TheoremClass):
         return Counted(counts_of_prefixes(self.count_plainly, distinct, most, runner))
 
     def labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
+        if points and self.runs:
+            return by_runs(points, self.runs, budget)
         return self._labelings(points, budget) if points else {0}
 
     def require_listable(self, points: Sequence[Point], runner: "Runner") -> None:
@@ -129,7 +134,8 @@ class GeometricClass(TheoremClass):
             "notes": tuple(table.notes),
             "assumptions": ("each cell is an exact decimal", *self.assumptions),
         }
-        return Sample(rows, fields, points.true_to_scale() if self.features <= 2 else None)
+        to_draw = points.true_to_scale() if self.features <= 2 else None
+        return Sample(rows, fields, points.names, to_draw)
 
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "GeometricCount":
         rows, notes = sample.points, list(sample.fields["notes"])

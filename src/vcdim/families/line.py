@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from vcdim.bounds.balls import Ball
 from vcdim.bounds.growth import log_cover, log_sauer
 from vcdim.budget import Budget
+from vcdim.families.forms import Form
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.sample import Obstacle
-from vcdim.families.theorem import BEYOND
 from vcdim.shapes import Point, sweeps
 
 if TYPE_CHECKING:
@@ -27,6 +27,10 @@ class LineClass(GeometricClass):
     def __init__(self, name: str, runs: sweeps.Runs) -> None:
         self.name, self.runs = name, runs
         self.has_thresholds = max(runs) > 1
+
+    @property
+    def form(self) -> Form:
+        return Form(f"runs {self.runs}")
 
     def _log_growth(self, points: int) -> Ball:
         fewer, more = sorted(self.runs)  # they differ by one at most
@@ -58,9 +62,6 @@ class LineClass(GeometricClass):
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
         return sweeps.by_runs(points, self.runs, budget)
-
-    def count_plainly(self, points: Sequence[Point], budget: Budget) -> int:
-        return sweeps.count_runs(len(points), self.runs, BEYOND)
 
     def _obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:
         order = sorted(range(len(points)), key=points.__getitem__)[: self.shattered + 1]

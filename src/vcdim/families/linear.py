@@ -11,6 +11,7 @@ from vcdim.bounds.growth import log_cover
 from vcdim.budget import Budget
 from vcdim.combinatorics import cover_count
 from vcdim.errors import OutOfReach
+from vcdim.families.forms import HALFSPACE, Form
 from vcdim.families.geometric import Arrangement, GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.theorem import BEYOND, MOST_SHOWN
@@ -20,12 +21,13 @@ from vcdim.shapes import Point
 with lazy_imports():
     from vcdim.geometry.count import by_polynomials, through_origin
     from vcdim.geometry.normals import monomials
+    from vcdim.sat import encodings
     from vcdim.shapes import regions
     from vcdim.shapes.signs import dependency, sign_patterns
-    from vcdim.shapes.sweeps import by_runs
 
 if TYPE_CHECKING:
     from vcdim.geometry.chambers import Counted
+    from vcdim.sat.encodings import Encoding
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
     from vcdim.shapes.sweeps import Runs
@@ -40,6 +42,14 @@ class LinearClass(GeometricClass):
     bias = True
     count_options = (*GeometricClass.count_options, "symmetry", "polynomial")
     count_method = "deletion and restriction"
+
+    @property
+    def form(self) -> Form:
+        return HALFSPACE if self.bias and self.degree == 1 else super().form
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        return encodings.HalfPlane() if self.features == 2 and self.degree <= 1 else None
 
     def _log_growth(self, points: int) -> Ball:
         return log_cover(points, self.terms - 1)
@@ -92,8 +102,6 @@ class LinearClass(GeometricClass):
         return [monomials(point, self.degree) if self.bias else point for point in points]
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
-        if self.runs:
-            return by_runs(points, self.runs, budget)
         return sign_patterns(self._forms(points, budget), budget)
 
     def _obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:

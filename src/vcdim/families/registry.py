@@ -19,6 +19,7 @@ with lazy_imports():
     from vcdim.families.custom import from_function
     from vcdim.families.explicit import ExplicitClass
     from vcdim.families.labelled import LabelledClass
+    from vcdim.families.named.restriction import Restriction
     from vcdim.readers.classes import read_class, read_labels
     from vcdim.readers.labels import LabelTable
 
@@ -42,11 +43,9 @@ def resolve(
         source = by_name(source)
     if callable(source):
         source = from_function(source)
-    if not isinstance(source, HypothesisClass):
+    if not isinstance(source, HypothesisClass) or points is not None:
         return by_content(source, points, options)
     options.refuse_all_but((), f"{source.name}, which is not read from a file or list")
-    if points is not None:
-        raise InputError(f"a list of points goes with a list of classifiers, not {source.name}")
     return source
 
 
@@ -82,6 +81,8 @@ def by_name(
     if not kind.operands:
         return kind.from_spec(Spec.parse(text, kind.example, kind.options, kind.usual_size))
     spec, operands = _operands(text, depth)
+    if kind.takes_points:
+        return read(text) if read else kind.from_spec(spec)
     return kind.from_spec(spec, *(by_name(operand, depth + 1, read) for operand in operands))
 
 
@@ -98,6 +99,7 @@ def _operands(text: str, depth: int) -> tuple[Spec, list[str]]:
     spec, operands = split_operands(text, kind.example, kind.options)
     if len(operands) != kind.operands:
         wanted = "one class" if kind.operands == 1 else f"{kind.operands} classes"
+        wanted = "a class and a file" if kind.takes_points else wanted
         raise InputError(f"{quoted(text)} needs {wanted} in its brackets, as in {kind.example}")
     return spec, operands
 
@@ -107,15 +109,26 @@ def _has_files(name: str, depth: int = 0) -> bool:
     keyword = keyword_of(name)
     if keyword not in plugins.names_in(named) or not _class_of(keyword).operands:
         return False
-    return any(
+    return _class_of(keyword).takes_points or any(
         not _is_meant_as_name(operand, reading=False) or _has_files(operand, depth + 1)
         for operand in _operands(name, depth)[1]
     )
 
 
 def by_content(source: object, points: object, options: ReadOptions) -> "ExplicitClass":
-    """The class in a file, in a Python object, or in a combinator of files."""
+    """The class in a file, in a Python object, or in a combinator of files or of `points`."""
+    if points is not None and needs_no_reading(source) and not callable(source):
+        called = os.fspath(points) if isinstance(points, str | os.PathLike) else "the points"
+        return Restriction(resolve(source), points, called, options)
     if isinstance(source, str) and not os.path.exists(source) and _has_files(source):
+        if _class_of(keyword_of(source)).takes_points:
+            inner, path = _operands(source, 0)[1]
+            if needs_no_reading(inner):
+                return Restriction(resolve(inner), path, path, options)
+            # The options are then for the class's file, as in `count`.
+            restricted = Restriction(resolve(inner, points, options), path, path, NO_OPTIONS)
+            restricted.table().source = options.saved()
+            return restricted
         files: list[ExplicitClass] = []
 
         def read(path: str) -> "ExplicitClass":

@@ -23,6 +23,8 @@ class Sample(NamedTuple):
     """In the order given, repeats included: a finite class's numbers, or whole coordinates."""
     fields: dict[str, Any]
     """Of a result: what was read, and the evidence that `verify` needs."""
+    names: Sequence[str] = ()
+    """One for each of the points."""
     true_to_scale: Sequence[tuple[int, ...]] | None = None
     """The coordinates in one unit, to draw."""
 

@@ -2,9 +2,9 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vcdim.arguments import MOST_BITS, MOST_DIGITS
 from vcdim.bounds.balls import (
@@ -21,6 +21,7 @@ from vcdim.bounds.crossing import gallop
 from vcdim.caching import cached_property
 from vcdim.combinatorics import power
 from vcdim.families.base import HypothesisClass
+from vcdim.families.forms import Form
 from vcdim.lazy import lazy_imports
 from vcdim.results.base import rounded_up
 from vcdim.results.capacity import Dimension, Growth
@@ -29,10 +30,26 @@ from vcdim.shapes import Point
 with lazy_imports():
     from vcdim.families.relatives import relative_by_theorem
 
+if TYPE_CHECKING:
+    from vcdim.bounds.answers import Bounded
+    from vcdim.families.facts import Fact
+
 BEYOND = 1 << MOST_BITS  # more than any number of points, so a count may stop there
 MOST_SHOWN = 32  # points of a shattered set
+MOST_SEARCHED_POINTS = 18  # the search, and `verify`, each hold a table of all labelings
+_MOST_SEARCHED_FEATURES = 1000
 _SHORT = 10**100  # the lower bound shown for a number that is too long to write
 _MOST_SEARCHED = 10**1000
+
+
+def witness_of(points: Sequence[Point]) -> tuple[Point | int, ...]:
+    """As a result holds them: on a line, a point is a number."""
+    return tuple(point if len(point) > 1 else point[0] for point in points)
+
+
+def point_of(shown: Any) -> Point:
+    """The inverse of `witness_of`."""
+    return shown if isinstance(shown, tuple) else (shown,)
 
 
 def point_text(point: Point) -> str:
@@ -69,6 +86,40 @@ class TheoremClass(HypothesisClass):
     @property
     def space(self) -> str | None:  # type: ignore[override]
         return None if self.features is None else f"R^{self.features}"
+
+    @property
+    def form(self) -> Form:
+        return Form(self.name)
+
+    @property
+    def inner_form(self) -> Form:
+        """That of a class which it includes, where `form` says less."""
+        return self.form
+
+    @property
+    def outer_form(self) -> Form:
+        """That of a class which includes it."""
+        return self.form
+
+    def alike(self) -> "list[TheoremClass]":
+        """Simpler classes with the same growth function."""
+        return []
+
+    def facts(self) -> "list[Fact]":
+        """What other classes and stored records say of its dimension."""
+        return []
+
+    @property
+    def known(self) -> "TheoremClass":
+        """Itself, with all that is known of it besides its own theorems."""
+        return self
+
+    def shattered_points(self) -> list[Point] | None:
+        """A set of the size of the known lower bound, if its points have coordinates."""
+        return None
+
+    def shown_points(self) -> list[Point] | None:
+        return self.shattered_points() if 0 < self.shattered <= MOST_SHOWN else None
 
     def has_constant(self, label: bool) -> bool:
         return self.features is not None and self.constants[label]
@@ -134,9 +185,8 @@ class TheoremClass(HypothesisClass):
                 reason = f"it has more than about {MOST_DIGITS:,} digits, too many to write"
         elif lower < upper:
             reason = "the theorems known here leave this much open"
-        points = self.shattered_points() if 0 < lower <= MOST_SHOWN else None
         return Dimension(
-            witness=(points and tuple(map(point_text, points))) or None,
+            witness=witness_of(self.shown_points() or ()) or None,
             lower=lower,
             upper=upper,
             infinite=bool(self.infinite),
@@ -144,6 +194,18 @@ class TheoremClass(HypothesisClass):
             method="theorem",
             **report,
         )
+
+    def why_not_searched(self, known: Dimension) -> str | None:
+        """None if points can be sought, or a size refuted."""
+        if known.infinite:
+            return "its dimension is infinite"
+        if known.lower >= MOST_SEARCHED_POINTS or known.upper is None:
+            return f"a search goes up to {MOST_SEARCHED_POINTS} points"
+        if not self.features or (self.count_options is None and self.encoding is None):
+            return "it can neither count its labelings nor be encoded for SAT"
+        if self.features > _MOST_SEARCHED_FEATURES:
+            return f"a search takes up to {_MOST_SEARCHED_FEATURES:,} features"
+        return None
 
     def known_relative(self, kind: str) -> Dimension:
         return relative_by_theorem(self, kind, self.other_dimensions())
@@ -178,7 +240,7 @@ class TheoremClass(HypothesisClass):
     def most_shattered(self) -> int | None:
         return self.known_dimension().upper
 
-    def capacity(self, find_dimension: Callable[[], Dimension] | None = None) -> "TheoremClass":
+    def capacity(self, find_dimension: Callable[[], Dimension] | None = None) -> "Bounded":
         return self
 
     def record(self, points: list[int]) -> dict[str, Any] | None:

@@ -1,6 +1,10 @@
 """Any kind of dimension of any class: by search, from a table of labels, or by theorem."""
 
+from dataclasses import replace
+from typing import TYPE_CHECKING, cast
+
 from vcdim import plugins
+from vcdim.errors import option
 from vcdim.families.base import HypothesisClass
 from vcdim.lazy import lazy_imports
 from vcdim.measures import dimensions
@@ -8,7 +12,12 @@ from vcdim.results.capacity import Dimension
 from vcdim.search.runner import Runner
 
 with lazy_imports():
+    from vcdim.measures import continuous, realizable
     from vcdim.results.estimate import EstimatedDimension
+
+if TYPE_CHECKING:
+    from vcdim.families.realizable import RealizableClass
+    from vcdim.families.theorem import TheoremClass
 
 
 def kinds() -> tuple[str, ...]:
@@ -25,15 +34,31 @@ def takes_labels(kind: str) -> bool:
 
 
 def measure(family: HypothesisClass, kind: str, runner: Runner) -> Dimension:
-    module = plugins.load(dimensions, kind)
+    module, settings = plugins.load(dimensions, kind), runner.settings
+    if kind != "vc":
+        settings.refuse_proof(f"the kind {kind}")
     if family.searchable or family.has_label_table:
+        settings.refuse_proof(f"the finite class {family.name}")
         search = module.measure if family.searchable else module.measure_labels
         result: Dimension = search(family, runner)
         return result
-    runner.settings.refuse_search_of(family.name)
+    settings.refuse_search_of(family.name)
+    if family.has_own_test and kind == "vc":
+        return realizable.measure(cast("RealizableClass", family), runner)
+    if not settings.searches_points:
+        settings.refuse_proof("an estimate" if settings.estimating else "its theorems")
     result = _by_theorem(family, kind, runner)
-    is_estimated = runner.settings.estimating and kind == "vc"
-    return EstimatedDimension(**vars(result), estimate=None) if is_estimated else result
+    if kind == "vc" and settings.estimating:
+        return EstimatedDimension(**vars(result), estimate=None)
+    if kind != "vc" or result.stopped:
+        return result
+    family = cast("TheoremClass", family)
+    if settings.searches_points:
+        return continuous.measure(family, result, runner)
+    if result.exact or family.why_not_searched(result):
+        return result
+    hint = f"a search with {option('time_limit')} may narrow it"
+    return replace(result, reason=f"{result.reason}; {hint}")
 
 
 def _by_theorem(family: HypothesisClass, kind: str, runner: Runner) -> Dimension:

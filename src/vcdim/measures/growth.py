@@ -7,6 +7,7 @@ from functools import partial
 from vcdim.combinatorics import sauer_sum
 from vcdim.errors import OutOfReach
 from vcdim.families.base import FiniteClass, HypothesisClass
+from vcdim.measures import dimension as any_dimension
 from vcdim.measures.dimensions import vc
 from vcdim.results.capacity import Growth
 from vcdim.search.proven import ProvenBounds
@@ -23,6 +24,9 @@ def measure_each(family: HypothesisClass, sizes: list[int], runner: Runner) -> I
     if family.searchable:
         return _searched(family.searchable, sizes, runner)
     runner.settings.refuse_search_of(family.name)
+    if runner.settings.searches_points:
+        search = runner.next_part(share=0.9)  # the rest is for the bounds themselves
+        family = family.after_search(partial(any_dimension.measure, family, "vc", search))
     return (_by_theorem(family, points, runner) for points in sizes)
 
 

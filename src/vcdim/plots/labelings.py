@@ -12,6 +12,7 @@ from vcdim.budget import Budget
 from vcdim.errors import InputError
 from vcdim.families.base import HypothesisClass
 from vcdim.families.sample import Sample
+from vcdim.families.theorem import point_of
 from vcdim.figures import new_figure
 from vcdim.plots.scales import plain
 from vcdim.results.capacity import Dimension
@@ -39,9 +40,9 @@ def require_drawable(family: HypothesisClass, sample: Sample) -> None:
 
 
 def draw_shattered(family: HypothesisClass, result: Dimension) -> "Figure":
-    points = family.shattered_points() or []
+    points = list(map(point_of, result.witness or ()))
     value = result.lower if result.exact else f"at least {result.lower}"
-    return draw_labelings(family, Sample(points, {}, points), f"VC dimension {value}")
+    return draw_labelings(family, Sample(points, {}, true_to_scale=points), f"VC dimension {value}")
 
 
 def draw_labelings(family: HypothesisClass, sample: Sample, remark: str = "") -> "Figure":

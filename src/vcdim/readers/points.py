@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from operator import mul
 
 from vcdim.errors import InputError, option, quoted
+from vcdim.readers.incidence import Named
 from vcdim.readers.options import ReadOptions
 from vcdim.readers.records import MARKS
 from vcdim.readers.table import Column, Table, named
@@ -28,6 +29,8 @@ class Points:
     lines: Sequence[int]
     choice: list[str]
     """What chooses the same columns again, even if names repeat."""
+    names: Sequence[str]
+    """Those of the rows if they all differ, and otherwise their places in the table."""
 
     def true_to_scale(self) -> list[Point]:
         """All columns in one unit."""
@@ -51,11 +54,14 @@ def exact_points(
     if not kept:
         raise InputError(f"{table.name}: every row has an empty cell{choose}")
     if gaps:
-        lines = table.places(sorted(gaps))
-        table.notes.append(f"{table.name}: left out for an empty cell: {lines}")
+        places = table.places(sorted(gaps))
+        table.notes.append(f"{table.name}: left out for an empty cell: {places}")
     columns, units = zip(*(_integers(table, *one, kept) for one in usable.items()), strict=True)
     rows, names = list(zip(*columns, strict=True)), [column.name for column in usable]
-    return Points(rows, units, names, [table.lines[row] for row in kept], [*map(table.key, usable)])
+    own = table.row_names.cells() if table.row_names else []
+    name_of = own.__getitem__ if len(set(own)) == len(table.lines) else str
+    lines, choice = [table.lines[row] for row in kept], [*map(table.key, usable)]
+    return Points(rows, units, names, lines, choice, Named(kept, name_of))
 
 
 def _numbers(

@@ -15,14 +15,19 @@ _NAMES = {
 }
 
 
+def as_text(point: object) -> str:
+    return f"({', '.join(map(str, point))})" if isinstance(point, tuple) else str(point)
+
+
 def measure_name(kind: str) -> str:
     return _NAMES.get(kind) or f"{kind.replace('-', ' ').capitalize()} dimension"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class _Witnessed(Interval, Drawable):
-    witness: tuple[str, ...] | None = None
-    """Points that prove `lower`: Ising patterns, or a file's column or vertex names."""
+    witness: tuple[Any, ...] | None = None
+    """Points that prove `lower`: Ising patterns, a file's column or vertex names, or coordinates.
+    Those are a tuple of numbers, or on a line one number. JSON has each point as text."""
     evidence: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """Further JSON keys that `verify` reads."""
     refutation: Mapping[str, Any] | None = field(default=None, compare=False)
@@ -30,12 +35,13 @@ class _Witnessed(Interval, Drawable):
 
     def _answer(self) -> dict[str, Any]:
         refutation = {"refutation": self.refutation} if self.refutation else {}
-        return {**super()._answer(), "witness": self.witness, **self.evidence, **refutation}
+        witness = self.witness and tuple(map(as_text, self.witness))
+        return {**super()._answer(), "witness": witness, **self.evidence, **refutation}
 
     def _witness_lines(self, meaning: str) -> list[str]:
         if not self.witness:
             return []
-        return [f"Witness, {meaning}:", *(f"  {point}" for point in self.witness)]
+        return [f"Witness, {meaning}:", *(f"  {as_text(point)}" for point in self.witness)]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from vcdim.errors import json_option
-from vcdim.results.capacity import Dimension
+from vcdim.results.capacity import Dimension, as_text
 
 _MOST_LINES = 40
 
@@ -58,7 +58,7 @@ class Relative(Dimension):
             "star": f"the points of a star around the member {self.member}",
             "dual": "members that the points shatter",
         }
-        return meanings.get(self.kind, "a shattered set"), iter(witness)
+        return meanings.get(self.kind, "a shattered set"), map(as_text, witness)
 
 
 def _tree(points: Sequence[str], at: int, start: str) -> Iterator[str]:

@@ -60,6 +60,14 @@ class Runner:
         part._is_interrupted = self._is_interrupted or self.reporter.stopped == "interrupted"
         return part
 
+    def aside(self, share: float, most_seconds: float) -> "Runner":
+        """A `next_part` for another class, without the options that were given for this one."""
+        part = self.next_part(share, most_seconds)
+        part.settings = Settings.checked(threads=self.settings.threads, seed=self.settings.seed)
+        part._remote, part.reporter = None, Reporter(part.settings, part.state, None)
+        part.reporter.started = self.reporter.started
+        return part
+
     @property
     def seed(self) -> int:
         """A search that is resumed goes on with fresh draws, rather than repeat the old."""

@@ -31,6 +31,8 @@ class Settings(NamedTuple):
     """Either "auto" or "none", or permutations: a path or a tuple."""
     rules_off: int
     """Pruning rules that are switched off."""
+    proof: str | os.PathLike[str] | None = None
+    """The folder for a refutation by SAT."""
 
     @classmethod
     def checked(
@@ -46,9 +48,12 @@ class Settings(NamedTuple):
         executor: Executor | None = None,
         symmetry: object = "auto",
         rules_off: int = 0,
+        proof: object = None,
     ) -> "Settings":
         if scheduler is not None and executor is not None:
             raise InputError(f"give {option('scheduler')} or {option('executor')}, not both")
+        if proof is not None and not isinstance(proof, str | os.PathLike):
+            raise InputError(f"{option('proof')} takes the path of a folder, not {quoted(proof)}")
         if threads is not None:
             threads = whole_number(threads, "the number of threads", 1, MOST_THREADS)
         size = (
@@ -69,11 +74,18 @@ class Settings(NamedTuple):
             executor=executor,
             symmetry=symmetry,
             rules_off=rules_off,
+            proof=proof,
         )
 
     @property
     def has_time_limit(self) -> bool:
         return self.time_limit < math.inf
+
+    @property
+    def searches_points(self) -> bool:
+        """Whether a continuous class is searched. Otherwise it answers at once."""
+        is_asked = self.has_time_limit or self.proof is not None or self.method == "scratch"
+        return is_asked and self.method != "theorem" and not self.estimating
 
     @property
     def is_remote(self) -> bool:
@@ -88,9 +100,15 @@ class Settings(NamedTuple):
             raise InputError(f"{option('symmetry')} can only be auto or none here, since {why}")
 
     def refuse_search_of(self, name: str) -> None:
-        """For a class that theorems describe, which has no use for a method or a symmetry."""
-        self.method_among(("theorem", "search"))
+        """For a class that theorems describe, which has no use for a symmetry."""
+        self.method_among(("theorem", "search", "scratch"))
         self.refuse_given_symmetry(f"{name} has no table")
+
+    def refuse_proof(self, what: str) -> None:
+        if self.proof is not None:
+            raise InputError(
+                f"{option('proof')} is for the search of a continuous class, not {what}"
+            )
 
     def refuse_long_search(self, what: str) -> None:
         """For a search that has no units to save, send or sample."""

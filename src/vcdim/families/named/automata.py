@@ -1,6 +1,7 @@
 """`automata:S,length=L`, deterministic finite automata on binary strings."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from math import factorial
 
 from vcdim.bits import digits, from_digits
@@ -8,10 +9,17 @@ from vcdim.budget import Budget
 from vcdim.caching import cached_property
 from vcdim.combinatorics import power
 from vcdim.errors import InputError, quoted
-from vcdim.families.base import MOST_TABULATED, Construction, FiniteClass, HypothesisClass
+from vcdim.families.base import (
+    MOST_TABULATED,
+    Construction,
+    FiniteClass,
+    HypothesisClass,
+    SmallerCase,
+)
 from vcdim.families.spec import Spec
 
 MOST_STATES = MOST_LENGTH = 1000
+_MOST_QUICK_STATES, _MOST_QUICK_LENGTH = 5, 7
 
 
 class Automata(FiniteClass):
@@ -87,6 +95,19 @@ class Automata(FiniteClass):
             seen.update(labeling for _, labeling in rows)
             if len(seen) >> len(points):
                 return
+
+    def smaller_cases(self) -> Iterator[SmallerCase]:
+        """For each of a few states, the longest strings that are quick."""
+        for states in range(min(self.states, _MOST_QUICK_STATES), 1, -1):
+            lengths = range(min(self.length, _MOST_QUICK_LENGTH), 0, -1)
+            cases = (Automata(states, length) for length in lengths)
+            case = next((one for one in cases if one.is_quick_to_tabulate), None)
+            if case:
+                yield SmallerCase(case, partial(self._with_unreached_states, case))
+
+    def _with_unreached_states(self, case: "Automata", member: int) -> int:
+        successors = *case._successors(member), *[0] * (2 * (self.states - case.states))
+        return from_digits(successors, self.states) << self.states | member % (1 << case.states)
 
     def symmetries(self) -> Iterator[list[int]]:
         """Exchanges the letters."""

@@ -8,6 +8,7 @@ from vcdim.bounds.balls import Ball
 from vcdim.bounds.growth import log_sauer
 from vcdim.budget import Budget
 from vcdim.combinatorics import sauer_sum
+from vcdim.families import forms
 from vcdim.families.base import HypothesisClass
 from vcdim.families.geometric import Arrangement, GeometricClass
 from vcdim.families.line import LineClass
@@ -35,6 +36,7 @@ class Balls(GeometricClass):
     example, meaning = "balls:3", "closed balls in R³, without their complements"
     count_method = "deletion and restriction"
     needs_distances = bounded = True
+    form = forms.BALL
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> GeometricClass:
@@ -64,20 +66,20 @@ class Balls(GeometricClass):
     def other_dimensions(self) -> dict[str, tuple[int | None, str]]:
         return super().other_dimensions() | {"star": (None, "a ball can hold any one point alone")}
 
-    def forms(self, points: Sequence[Point]) -> list[Point]:
+    def lifted(self, points: Sequence[Point]) -> list[Point]:
         """In (a, b, c). The first is a itself."""
         lifted = [(-sum(x * x for x in point), *point, 1) for point in points]
         return [(1, *[0] * (self.features + 1)), *lifted]
 
     def arrangement(self, points: Sequence[Point]) -> Arrangement:
-        return Arrangement(self.forms(points), chambers_per_labeling=2)
+        return Arrangement(self.lifted(points), chambers_per_labeling=2)
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
-        return {one >> 1 for one in signs.sign_patterns(self.forms(points), budget) if one & 1}
+        return {one >> 1 for one in signs.sign_patterns(self.lifted(points), budget) if one & 1}
 
     def _obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:
         budget.spend(min(len(points), self.features) ** 2 * self.features)
-        if (labels := signs.dependency(self.forms(points[: self.features + 2]))) is None:
+        if (labels := signs.dependency(self.lifted(points[: self.features + 2]))) is None:
             return None
         kept = labels.pop(0, True)
         return {at - 1: label == kept for at, label in labels.items()}
@@ -88,6 +90,6 @@ class Balls(GeometricClass):
     def _count(self, points: list[Point], runner: "Runner") -> "Counted":
         least = list(map(min, zip(*points, strict=True)))
         moved = [tuple(x - low for x, low in zip(point, least, strict=True)) for point in points]
-        chambers = through_origin(self.forms(moved), runner).labelings
+        chambers = through_origin(self.lifted(moved), runner).labelings
         upper = chambers.upper if chambers.upper >= BEYOND else chambers.upper // 2
         return Counted(ProvenBounds(chambers.lower // 2, upper))

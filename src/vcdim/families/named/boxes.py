@@ -11,8 +11,9 @@ from vcdim.bounds.growth import log_sauer
 from vcdim.budget import Budget, most_held
 from vcdim.combinatorics import power
 from vcdim.errors import OutOfReach
+from vcdim.families import forms
 from vcdim.families.base import HypothesisClass
-from vcdim.families.geometric import GeometricClass
+from vcdim.families.geometric import MOST_ENCODED, GeometricClass
 from vcdim.families.line import LineClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
@@ -20,9 +21,11 @@ from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point, sweeps
 
 with lazy_imports():
+    from vcdim.sat import encodings
     from vcdim.shapes.regions import box
 
 if TYPE_CHECKING:
+    from vcdim.sat.encodings import Encoding
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
 
@@ -30,7 +33,7 @@ if TYPE_CHECKING:
 class Boxes(GeometricClass):
     example, meaning = "boxes:3", "axis-parallel boxes in R³, the empty one included"
     count_method = "smallest boxes"
-    bounded = True
+    bounded, form = True, forms.BOX
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> GeometricClass:
@@ -40,6 +43,10 @@ class Boxes(GeometricClass):
 
     def __init__(self, name: str, features: int) -> None:
         self.name, self.features = name, features
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        return encodings.box(self.features) if self.features <= MOST_ENCODED else None
 
     def _log_growth(self, points: int) -> Ball:
         by_sides = log_sum(self.features * log(points * (points + 1) // 2), log(1))

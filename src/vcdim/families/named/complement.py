@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from vcdim.budget import Budget
 from vcdim.caching import cached_property
-from vcdim.families.base import Construction, FiniteClass, HypothesisClass
+from vcdim.families.base import Construction, FiniteClass, HypothesisClass, SmallerCase
 from vcdim.families.combined import CombinedTable, name_of, require_combinable
 from vcdim.families.spec import Spec
 from vcdim.lazy import lazy_imports
@@ -35,6 +35,10 @@ class Complement(CombinedTable):
     def rows(self, points: Sequence[int], budget: Budget) -> Iterator[tuple[int, int]]:
         everything = (1 << len(points)) - 1
         return ((member, row ^ everything) for member, row in self.first.rows(points, budget))
+
+    def smaller_cases(self) -> Iterator[SmallerCase]:
+        for family, member in self.first.smaller_cases():
+            yield SmallerCase(Complement(name_of("complement", [family]), family), member)
 
     def symmetries(self) -> Iterable[Sequence[int]]:
         return self.first.symmetries()

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from vcdim.bounds.balls import Ball, log
 from vcdim.budget import Budget
+from vcdim.families import forms
 from vcdim.families.base import HypothesisClass
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.sample import Obstacle
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 class ConvexSets(GeometricClass):
     name = example = "convex-sets"
     meaning, usual_size = "all convex sets in the plane", ""
-    features, count_method = 2, "convex hulls"
+    features, form, count_method = 2, forms.CONVEX, "convex hulls"
     infinite = "any points on a circle are shattered, by the hulls of their subsets"
 
     @classmethod

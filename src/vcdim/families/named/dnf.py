@@ -1,16 +1,19 @@
 """`dnf:N,terms=K`, disjunctions of at most K monomials on N bits."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from vcdim.arguments import MOST_BITS
 from vcdim.bits import digits, from_digits
 from vcdim.budget import Budget
 from vcdim.caching import cached_property
 from vcdim.combinatorics import power, sauer_sum
-from vcdim.families.base import Construction, HypothesisClass
+from vcdim.families.base import Construction, HypothesisClass, SmallerCase
 from vcdim.families.cube import MOST_INPUTS, CubeClass, require_writable
 from vcdim.families.named.monomials import NEGATED, PLAIN, Monomials
 from vcdim.families.spec import Spec
+
+_MOST_QUICK_TERMS, _MOST_QUICK_BITS = 8, 6
 
 
 class Dnf(CubeClass):
@@ -60,6 +63,17 @@ class Dnf(CubeClass):
                 budget.hold(len(found) + len(newest), len(points))
             found |= newest
         return ((self._member(terms), labeling) for labeling, terms in found.items())
+
+    def smaller_cases(self) -> Iterator[SmallerCase]:
+        """For each of a few terms, the most bits that are quick. The other bits are ignored."""
+        for terms in range(min(self.terms, _MOST_QUICK_TERMS), 1, -1):
+            cases = (Dnf(bits, terms) for bits in range(min(self.inputs, _MOST_QUICK_BITS), 0, -1))
+            case = next(one for one in cases if one.is_quick_to_tabulate)
+            yield SmallerCase(case, partial(self._on_last_bits, case))
+
+    def _on_last_bits(self, case: "Dnf", member: int) -> int:
+        false = {case.term.contradiction: self.term.contradiction}
+        return self._member([false.get(term, term) for term in case._terms(member)])
 
     def symmetries(self) -> Iterator[list[int]]:
         return self.of_the_cube()

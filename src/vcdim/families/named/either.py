@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from vcdim.budget import Budget
 from vcdim.caching import cached_property
-from vcdim.families.base import Construction, FiniteClass, HypothesisClass
+from vcdim.families.base import Construction, FiniteClass, HypothesisClass, SmallerCase
 from vcdim.families.combined import CombinedTable, name_of, require_combinable
 from vcdim.families.spec import Spec
 from vcdim.lazy import lazy_imports
@@ -47,6 +47,11 @@ class Either(CombinedTable):
         yield from self.first.rows(points, budget)
         for member, row in self.second.rows(self.all_in_second(points), budget):
             yield self.first.member_count + member, row
+
+    def smaller_cases(self) -> Iterator[SmallerCase]:
+        yield from self.first.itself_or_smaller()
+        for case in self.second.itself_or_smaller() if self._is_aligned else ():
+            yield case.renumbered(self.first.member_count.__add__)
 
     @cached_property
     def construction(self) -> Construction:

@@ -1,14 +1,38 @@
 """`hyperplanes:H,count=P`, a Boolean rule applied to P hyperplanes in R^H."""
 
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
 from vcdim.bounds.balls import Ball, log, smaller
 from vcdim.bounds.growth import log_cover, log_vote
 from vcdim.bounds.published import Published
+from vcdim.budget import Budget
 from vcdim.caching import cached_property
 from vcdim.combinatorics import cover_count, sauer_sum
 from vcdim.families.base import HypothesisClass
+from vcdim.families.continuous import ContinuousClass
+from vcdim.families.forms import HALFSPACE, Form
+from vcdim.families.line import LineClass
 from vcdim.families.named.halfspaces import Halfspaces
 from vcdim.families.spec import Spec
 from vcdim.families.theorem import BEYOND, TheoremClass
+from vcdim.lazy import lazy_imports
+from vcdim.shapes import Point
+from vcdim.shapes.labelings import with_repeats
+
+with lazy_imports():
+    from vcdim.sat import encodings
+    from vcdim.shapes import model_regions
+    from vcdim.shapes.rules import by_rules
+
+if TYPE_CHECKING:
+    from vcdim.geometry.chambers import Counted
+    from vcdim.sat.encodings import Encoding
+    from vcdim.search.runner import Runner
+    from vcdim.shapes.regions import Regions, View
+
+_MOST_ENCODED_LINES = 6  # a rule has a variable for each of 2^count cells
 
 RULES = {
     "fixed": "one Boolean rule, not constant and fixed beforehand, combines the hyperplanes",
@@ -22,11 +46,10 @@ def shattered_by_slabs(features: int, slabs: int) -> int:
     return max(features + 1, 2 * features * slabs + 1)
 
 
-class Hyperplanes(TheoremClass):
+class Hyperplanes(ContinuousClass):
     example = "hyperplanes:3,count=16"
     meaning = "16 hyperplanes in R³, combined by rule=threshold (default), fixed or any"
     options = ("count", "rule")
-    features: int
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> "Hyperplanes":
@@ -39,6 +62,32 @@ class Hyperplanes(TheoremClass):
         self.planes = count
         self.rule = rule
         self.assumptions = (RULES[rule],)
+        if rule == "fixed" and count > 1:  # the name does not say which rule
+            self.count_options = None  # type: ignore[assignment]
+        elif features == 1:
+            self.runs = count + 1, count + 1
+
+    @property
+    def form(self) -> Form:
+        if self.planes == 1:
+            return HALFSPACE
+        return super().form if self.rule == "fixed" else Form(self.rule, self.planes)
+
+    @property
+    def outer_form(self) -> Form:
+        return Form("any", self.planes) if self.count_options is None else self.form
+
+    def alike(self) -> list[TheoremClass]:
+        if self.planes == 1:
+            return [Halfspaces(self.features)]
+        return [LineClass(self.name, self.runs)] if self.runs else []
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        if self.features != 2 or self.planes > _MOST_ENCODED_LINES:
+            return None
+        rule = encodings.ThresholdRule if self.rule == "threshold" else encodings.AnyRule
+        return rule(self.planes)
 
     @cached_property
     def cells(self) -> int:
@@ -70,6 +119,21 @@ class Hyperplanes(TheoremClass):
         if self.planes == 1:
             return Halfspaces(self.features).known_growth(points).upper
         return super()._growth_at_most(points)
+
+    def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
+        of_distinct = partial(
+            by_rules, count=self.planes, any_rule=self.rule == "any", budget=budget
+        )
+        return with_repeats(of_distinct, points, budget)
+
+    def _count(self, points: list[Point], runner: "Runner") -> "Counted":
+        if self.planes > 1:
+            return super()._count(points, runner)
+        return Halfspaces(self.features)._count(points, runner)._replace(rank=None)
+
+    def _regions(self, view: "View", budget: Budget) -> "Regions":
+        regions = partial(model_regions.hyperplanes, any_rule=self.rule == "any", budget=budget)
+        return model_regions.on_distinct_points(regions, view)
 
     def as_published(self) -> Published:
         return Published(self.name, self.features, self.planes)

@@ -1,25 +1,42 @@
 """`network:30-100-1`, a fully connected feed-forward network with biases."""
 
+from collections.abc import Collection, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 from math import comb
+from typing import TYPE_CHECKING
 
 from vcdim.arguments import whole_number
 from vcdim.bounds.balls import Ball, log, smaller
 from vcdim.bounds.growth import log_argmax, log_cover, log_sign_patterns
-from vcdim.budget import spend
+from vcdim.budget import Budget, spend
 from vcdim.caching import cached_property
 from vcdim.combinatorics import cover_count, sauer_sum
 from vcdim.errors import InputError, quoted
 from vcdim.families.base import HypothesisClass
-from vcdim.families.named.hyperplanes import shattered_by_slabs
+from vcdim.families.continuous import ContinuousClass
+from vcdim.families.forms import HALFSPACE, Form
+from vcdim.families.named.hyperplanes import Hyperplanes, shattered_by_slabs
 from vcdim.families.spec import MOST, Spec
 from vcdim.families.theorem import BEYOND, TheoremClass
+from vcdim.lazy import lazy_imports
+from vcdim.shapes import Point
+from vcdim.shapes.labelings import with_repeats
+
+with lazy_imports():
+    from vcdim.shapes import model_regions, relu
+
+if TYPE_CHECKING:
+    from vcdim.geometry.chambers import Counted
+    from vcdim.sat.encodings import Encoding
+    from vcdim.search.runner import Runner
+    from vcdim.shapes.regions import Regions, View
 
 ACTIVATIONS = ("relu", "threshold")
 MOST_LAYERS = 1000
 
 
-class Network(TheoremClass):
+class Network(ContinuousClass):
     """One output gives a label by its sign; among several, the largest wins."""
 
     example = "network:30-100-1,activation=relu"
@@ -46,6 +63,41 @@ class Network(TheoremClass):
         self.labels = max(2, layers[-1])
         if layers[-1] > 1:
             self.assumptions = ("the largest output gives the label, and the first wins a tie",)
+        self._units = layers[1] if len(layers) > 2 else 1
+        self._as_hyperplanes: Hyperplanes | None = None
+        if len(layers) > 3 or layers[-1] > 1:
+            self.count_options = None  # type: ignore[assignment]
+        elif activation == "threshold" or self._units == 1:
+            self._as_hyperplanes = Hyperplanes(self.features, self._units)
+            self.runs = self._as_hyperplanes.runs
+
+    @property
+    def form(self) -> Form:
+        return super().form if self.count_options is None else self.inner_form
+
+    @property
+    def inner_form(self) -> Form:
+        """Later layers can pass on the output of one unit."""
+        return Form(self.activation, self._units) if self._units > 1 else HALFSPACE
+
+    @property
+    def outer_form(self) -> Form:
+        return self._within.form if self._within else self.form
+
+    @property
+    def _within(self) -> Hyperplanes | None:
+        """Later layers of threshold units are some rule on the first."""
+        if self._as_hyperplanes or self.activation != "threshold" or self.labels > 2:
+            return self._as_hyperplanes
+        return Hyperplanes(self.features, self._units, "any")
+
+    def alike(self) -> list[TheoremClass]:
+        same = self._as_hyperplanes
+        return [same, *same.alike()] if same else []
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        return self._within.encoding if self._within else None
 
     @cached_property
     def cells(self) -> int:
@@ -81,3 +133,21 @@ class Network(TheoremClass):
 
     def _growth_at_least(self, points: int, cap: int) -> int:
         return cover_count(points, self.layers[0], cap)
+
+    def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
+        if self._as_hyperplanes:
+            return self._as_hyperplanes.labelings(points, budget)
+        return with_repeats(
+            partial(relu.networks, units=self._units, budget=budget), points, budget
+        )
+
+    def _count(self, points: list[Point], runner: "Runner") -> "Counted":
+        if self._as_hyperplanes:
+            return self._as_hyperplanes._count(points, runner)
+        return super()._count(points, runner)
+
+    def _regions(self, view: "View", budget: Budget) -> "Regions":
+        if self._as_hyperplanes:
+            return self._as_hyperplanes.regions(view, budget)
+        regions = partial(model_regions.networks, units=self._units, budget=budget)
+        return model_regions.on_distinct_points(regions, view)

@@ -7,8 +7,9 @@ from vcdim.bounds.balls import Ball, log_binomial, smaller
 from vcdim.bounds.growth import log_sauer
 from vcdim.budget import Budget
 from vcdim.combinatorics import cover_count
+from vcdim.families import forms
 from vcdim.families.base import HypothesisClass
-from vcdim.families.geometric import GeometricClass
+from vcdim.families.geometric import MOST_ENCODED, GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
 from vcdim.lazy import lazy_imports
@@ -16,9 +17,11 @@ from vcdim.shapes import Point, convex
 
 with lazy_imports():
     from vcdim.families.named.halfspaces import Halfspaces
+    from vcdim.sat import encodings
     from vcdim.shapes.regions import polygon
 
 if TYPE_CHECKING:
+    from vcdim.sat.encodings import Encoding
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
 
@@ -34,6 +37,16 @@ class Polygons(GeometricClass):
 
     def __init__(self, name: str, sides: int) -> None:
         self.name, self.sides = name, sides
+
+    @property
+    def form(self) -> forms.Form:
+        return forms.polygon(self.sides) if self.sides <= forms.MOST_PARTS else super().form
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        if self.sides > MOST_ENCODED:
+            return None
+        return encodings.intersection(*[encodings.HalfPlane()] * self.sides)
 
     def _log_growth(self, points: int) -> Ball:
         half_planes = cover_count(points, 2)

@@ -9,18 +9,21 @@ from vcdim.bounds.balls import Ball, log
 from vcdim.budget import Budget
 from vcdim.errors import OutOfReach
 from vcdim.families.base import HypothesisClass
-from vcdim.families.geometric import GeometricClass
+from vcdim.families.forms import Form
+from vcdim.families.geometric import MOST_ENCODED, GeometricClass
 from vcdim.families.spec import Spec
 from vcdim.lazy import lazy_imports
 from vcdim.shapes import Point
 
 with lazy_imports():
     from vcdim.geometry.count import by_stumps
+    from vcdim.sat import encodings
     from vcdim.shapes import sweeps
     from vcdim.shapes.regions import stump
 
 if TYPE_CHECKING:
     from vcdim.geometry.chambers import Counted
+    from vcdim.sat.encodings import Encoding
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
 
@@ -43,7 +46,7 @@ def stump_labelings_at_least(points: int, features: int) -> int:
 class Stumps(GeometricClass):
     example = "stumps:30"
     meaning = "one axis-parallel split on 30 features"
-    count_method = "sorting"
+    count_method, form = "sorting", Form("tree", 2)
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> "Stumps":
@@ -53,6 +56,10 @@ class Stumps(GeometricClass):
         self.name = f"stumps:{features}"
         self.features = features
         self.runs = (2, 2) if features == 1 else None
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        return encodings.stump(self.features) if self.features <= MOST_ENCODED else None
 
     def _log_growth(self, points: int) -> Ball:
         # Each feature gives two sets of each size, but the sizes near 0 and m have fewer sets.

@@ -1,18 +1,40 @@
 """`trees:L,leaves=N`, decision trees with axis-parallel splits on L features."""
 
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
 from vcdim.bounds.balls import Ball, log
 from vcdim.bounds.growth import log_partitions
+from vcdim.budget import Budget
 from vcdim.combinatorics import cover_count, power
 from vcdim.families.base import HypothesisClass
-from vcdim.families.named.stumps import stump_dimension, stump_labelings_at_least
+from vcdim.families.continuous import ContinuousClass
+from vcdim.families.forms import Form
+from vcdim.families.geometric import MOST_ENCODED
+from vcdim.families.line import LineClass
+from vcdim.families.named.stumps import Stumps, stump_dimension, stump_labelings_at_least
 from vcdim.families.spec import Spec
 from vcdim.families.theorem import TheoremClass
+from vcdim.lazy import lazy_imports
+from vcdim.shapes import Point
+from vcdim.shapes.labelings import with_repeats
+
+with lazy_imports():
+    from vcdim.sat import encodings
+    from vcdim.shapes import model_regions
+    from vcdim.shapes.trees import TreeLabelings
+
+if TYPE_CHECKING:
+    from vcdim.sat.encodings import Encoding
+    from vcdim.shapes.regions import Regions, View
+
+_MOST_ENCODED_LEAVES = 8  # the formula grows with the number of shapes
 
 
-class Trees(TheoremClass):
+class Trees(ContinuousClass):
     """Trees of at most `leaves` leaves. With `missing`, each split also routes missing values."""
 
-    features: int
     example = "trees:30,leaves=8"
     meaning = "axis-parallel trees; classes=3 for more labels, missing=true to route missing values"
     options = ("leaves", "classes", "missing")
@@ -39,11 +61,34 @@ class Trees(TheoremClass):
         self.leaves = leaves or 0
         self.labels = labels
         self.missing, self.has_thresholds = missing, leaves != 1
+        self._is_plain = labels == 2 and not missing
+        if not self._is_plain:
+            self.count_options = None  # type: ignore[assignment]
+        elif leaves and features == 1:
+            self.runs = leaves, leaves
         if leaves is None:
             self.infinite = (
                 "trees without a limit on their leaves fit any labels, so their dimension is "
                 "infinite; set a limit, as in trees:30,leaves=8"
             )
+
+    @property
+    def form(self) -> Form:
+        return self.inner_form if self._is_plain else super().form
+
+    @property
+    def inner_form(self) -> Form:
+        return Form("tree", self.leaves) if self.leaves else super().form
+
+    def alike(self) -> list[TheoremClass]:
+        if self.runs:
+            return [LineClass(self.name, self.runs)]
+        return [Stumps(self.features)] if self._is_plain and self.leaves == 2 else []
+
+    @property
+    def encoding(self) -> "Encoding | None":
+        is_small = self.features <= MOST_ENCODED and 0 < self.leaves <= _MOST_ENCODED_LEAVES
+        return encodings.tree(self.features, self.leaves) if self._is_plain and is_small else None
 
     def _log_growth(self, points: int) -> Ball:
         partitions = log_partitions(points, self.features, self.leaves, self.missing)
@@ -54,7 +99,7 @@ class Trees(TheoremClass):
         return self.leaves // 2 * stump_dimension(self.features) + self.leaves % 2
 
     def _dimension_at_most(self) -> int | None:
-        if self.labels == 2 and not self.missing and (self.leaves <= 2 or self.features == 1):
+        if self._is_plain and (self.leaves <= 2 or self.features == 1):
             return self._dimension_at_least()  # a stump, or intervals on a line
         return super()._dimension_at_most()
 
@@ -64,3 +109,18 @@ class Trees(TheoremClass):
             cover_count(points, self.leaves - 1, cap),  # at most leaves - 1 changes along a line
             stump_labelings_at_least(points, self.features) if self.leaves > 1 else 1,
         )
+
+    def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
+        def of_distinct(distinct: list[Point]) -> set[int]:
+            size = len(distinct)
+            return TreeLabelings(distinct, budget).of((1 << size) - 1, self.leaves or size)
+
+        return with_repeats(of_distinct, points, budget)
+
+    def count_plainly(self, points: Sequence[Point], budget: Budget) -> int:
+        if self.infinite or self.leaves >= len(points):
+            return 1 << len(points)
+        return super().count_plainly(points, budget)
+
+    def _regions(self, view: "View", budget: Budget) -> "Regions":
+        return model_regions.on_distinct_points(partial(model_regions.trees, budget=budget), view)

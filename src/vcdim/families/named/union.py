@@ -1,17 +1,20 @@
 """`union(A,B)`, the sets a ∪ b for a in A and b in B."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from vcdim.bits import ones_of
 from vcdim.budget import Budget, spend
 from vcdim.caching import cached_property
-from vcdim.families.base import Construction, FiniteClass, HypothesisClass
+from vcdim.families.base import Construction, FiniteClass, HypothesisClass, SmallerCase
 from vcdim.families.combined import CombinedTable, name_of, require_combinable
 from vcdim.families.spec import Spec
 from vcdim.lazy import lazy_imports
 
 with lazy_imports():
     from vcdim.families.combined_shapes import union_of_shapes
+
+Pair = Callable[[int, int], int]  # the union's member, from a held one and a free one
 
 
 class Union(CombinedTable):
@@ -52,16 +55,27 @@ class Union(CombinedTable):
                     seen.add(joined)
                     yield one * self.second.member_count + other, joined
 
+    def smaller_cases(self) -> Iterator[SmallerCase]:
+        """Those of one operand, beside a member of the other that holds none of their points."""
+        for free, held, pair in self._sides():
+            for case in free.itself_or_smaller():
+                points = range(case.family.point_count)
+                for other in _likely_empty(held):
+                    spend(20 * len(points))
+                    if not any(held.contains(other, point) for point in points):
+                        yield case.renumbered(partial(pair, other))
+                        break
+
     @cached_property
     def construction(self) -> Construction:
-        if not self._is_aligned:
-            return Construction()
+        found = (_beside(*side) for side in self._sides())
+        return max(found, key=lambda one: len(one.points), default=Construction())
+
+    def _sides(self) -> Iterator[tuple[FiniteClass, FiniteClass, Pair]]:
         count = self.second.member_count
-        return max(
-            _beside(self.first, self.second, lambda one, other: one * count + other),
-            _beside(self.second, self.first, lambda other, one: one * count + other),
-            key=lambda construction: len(construction.points),
-        )
+        if self._is_aligned:
+            yield self.first, self.second, lambda held, free: free * count + held
+            yield self.second, self.first, lambda held, free: held * count + free
 
 
 def union(name: str, first: HypothesisClass, second: HypothesisClass) -> HypothesisClass:
@@ -70,7 +84,11 @@ def union(name: str, first: HypothesisClass, second: HypothesisClass) -> Hypothe
     return union_of_shapes(name, first, second)
 
 
-def _beside(free: FiniteClass, held: FiniteClass, pair: Callable[[int, int], int]) -> Construction:
+def _likely_empty(family: FiniteClass) -> tuple[int, ...]:
+    return 0, family.member_count - 1, family.construction.member(0)
+
+
+def _beside(free: FiniteClass, held: FiniteClass, pair: Pair) -> Construction:
     """With one member of `held`, the shattered points that it leaves out stay shattered."""
     points, member = free.construction
 
@@ -78,9 +96,9 @@ def _beside(free: FiniteClass, held: FiniteClass, pair: Callable[[int, int], int
         spend(50 * len(points))
         return [at for at, point in enumerate(points) if not held.contains(other, point)]
 
-    candidates = 0, held.member_count - 1, held.construction.member(0)
+    candidates = _likely_empty(held)
     places, other = max(((left_out(one), one) for one in candidates), key=lambda it: len(it[0]))
     return Construction(
         [points[at] for at in places],
-        lambda labeling: pair(member(sum(1 << places[at] for at in ones_of(labeling))), other),
+        lambda labeling: pair(other, member(sum(1 << places[at] for at in ones_of(labeling)))),
     )

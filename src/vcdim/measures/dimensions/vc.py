@@ -1,6 +1,7 @@
 """The VC dimension: ask for a shattered set of one size after another, until the bounds meet."""
 
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from vcdim.errors import OutOfReach
@@ -17,6 +18,7 @@ with lazy_imports():
     from vcdim.results.relatives import Relative
 
 HAS_UNITS = True
+_SECONDS_FOR_A_SMALLER_CASE = 1
 
 
 def measure(family: FiniteClass, runner: Runner) -> Dimension:
@@ -81,7 +83,9 @@ def _search(family: FiniteClass, runner: Runner) -> Dimension:
             try:
                 if method != kernel.methods[0]:
                     kernel.run_method(method, runner, dimension)
-                elif dimension.open or (by_theorem and _is_quick_to_tabulate(family)):
+                elif dimension.open or (by_theorem and _is_checked_anyway(family)):
+                    if not family.is_quick_to_tabulate:
+                        _offer_smaller_cases(family, runner, dimension)
                     family.prepare(runner, dimension)
                     narrow(kernel, runner, dimension)
             except OutOfReach as why:
@@ -96,9 +100,27 @@ def _search(family: FiniteClass, runner: Runner) -> Dimension:
     )
 
 
-def _is_quick_to_tabulate(family: FiniteClass) -> bool:
+def _is_checked_anyway(family: FiniteClass) -> bool:
     """Then its symmetries are checked and reported, as they are at the sizes that need a search."""
-    return not family.by_theorem and family.most_members * family.point_count <= 2**21
+    return not family.by_theorem and family.is_quick_to_tabulate
+
+
+def _offer_smaller_cases(family: FiniteClass, runner: Runner, dimension: ProvenBounds) -> None:
+    """They come first, since the time may run out while its own table is being built."""
+    runner.reporter.doing = "searching its smaller cases"
+    cases = {case.family.name: case.family for case in family.smaller_cases()}
+    seconds = inf if runner.settings.has_time_limit else _SECONDS_FOR_A_SMALLER_CASE
+    for case in sorted(cases.values(), key=lambda one: one.member_count):
+        if case.dimension_at_most <= dimension.lower:
+            continue
+        found = ProvenBounds(dimension.lower, case.dimension_at_most)
+        part = runner.aside(share=0.3, most_seconds=seconds)
+        with part.stoppable():
+            case.prepare(part, found)
+            narrow(case.kernel, part, found)
+        dimension.offer(found.witness)
+        if part.reporter.stopped == "interrupted":
+            raise KeyboardInterrupt
 
 
 def _with_refutation(result: Dimension, runner: Runner) -> Dimension:

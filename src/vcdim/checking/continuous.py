@@ -1,0 +1,64 @@
+"""What a search adds to a continuous class's theorems: a witness, and a refuted size."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+
+from vcdim.budget import MOST_STEPS, Budget
+from vcdim.checking import plain_shapes
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.checking.shown import MOST_LISTED_POINTS
+from vcdim.checking.witness import read_witness
+from vcdim.errors import OutOfReach, quoted
+from vcdim.families.facts import Fact
+from vcdim.families.narrowed import Narrowed
+from vcdim.families.theorem import MOST_SHOWN, TheoremClass, point_from_text
+from vcdim.shapes import Point
+
+_TRUSTED = "The dimension bound in 'recorded' for this 'class' is taken on trust."
+
+
+def shattered_witness(family: TheoremClass, witness: Sequence[str]) -> list[Point] | None:
+    """Its points, once they are recounted. None if the class cannot count them."""
+    if not witness or family.count_options is None or len(witness) > MOST_SHOWN:
+        return None
+    points = list(map(point_from_text, witness))
+    if any(len(point) != family.features for point in points):
+        raise Refuted(f"the witness is not a list of points in {family.space}")
+    if family.unlabelled(points):
+        return None
+    try:
+        if not _is_shattered(family, points):
+            raise Refuted("the witness is not a shattered set")
+    except OutOfReach:
+        return None
+    return points
+
+
+def with_recorded(saved: Saved, family: TheoremClass) -> tuple[TheoremClass, tuple[str, ...]]:
+    """The class with what its search had `recorded`, and what of that is not checked."""
+    if not saved.has("recorded"):
+        return family.known, ()
+    recorded, today = saved.part("recorded"), family.known_dimension()
+    upper, points = recorded.integer("dimension"), shattered_witness(family, read_witness(recorded))
+    if upper < (lower := max(today.lower, len(points or ()))):
+        raise Refuted(f"the recorded dimension, {quoted(upper)}, is below {quoted(lower)}")
+    is_known = today.upper is not None and today.upper <= upper
+    if not is_known and family.encoding is None:
+        raise Refuted(f"no search bounds the dimension of {family.name}")
+    facts = [Fact(len(points or ()), upper, points), *family.facts()]
+    return Narrowed([family, *family.alike()], facts), () if is_known else (_TRUSTED,)
+
+
+def _is_shattered(family: TheoremClass, points: list[Point]) -> bool:
+    """A large set from a theorem, or a class from elsewhere, is left to the class's own test."""
+    with suppress(OutOfReach):
+        return _is_plainly_shattered(family.name, tuple(points))
+    if len(points) <= MOST_LISTED_POINTS:
+        return len(family.labelings(points, Budget())) == 1 << len(points)
+    return family.obstacle(points, Budget()) is None
+
+
+@lru_cache(maxsize=1)  # each row of a table of growth has the same witness
+def _is_plainly_shattered(name: str, points: tuple[Point, ...]) -> bool:
+    return plain_shapes.is_shattered(name, points, Budget(steps=10 * MOST_STEPS))

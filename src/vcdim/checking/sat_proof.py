@@ -1,0 +1,94 @@
+"""An upper bound by SAT: the formula is built again, and the checker dratify reads the proof."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from vcdim.bits import from_signs
+from vcdim.checking.claims import Given
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.errors import InputError, quoted
+from vcdim.families.base import HypothesisClass
+from vcdim.families.theorem import MOST_SEARCHED_POINTS
+from vcdim.readers.text import read_text
+from vcdim.sat import proofs
+from vcdim.sat.formula import Formula
+
+
+def refuted_size(saved: Saved, family: HypothesisClass) -> int:
+    """What the result's `proof` claims, once that is well formed."""
+    proof = saved.part("proof")
+    if (version := proof.integer("format", 1)) > proofs.FORMAT:
+        raise InputError(
+            f"{proof.name} has format {quoted(version)}; this vcdim reads up to {proofs.FORMAT}"
+        )
+    size = proof.integer("size", 1)
+    if family.encoding is None or size > MOST_SEARCHED_POINTS:
+        raise Refuted(f"{family.name} has no formula for {quoted(size)} points")
+    if any(len(one) != size or one.strip("+-") for one in proof.list_of("labelings", str)):
+        raise Refuted(f"a labeling in 'proof' is not {size} signs + and -")
+    return size
+
+
+def check_files(saved: Saved, given: Given, family: HypothesisClass) -> int:
+    """Returns the number of steps in the proof."""
+    folder, size, encoding = given.source, refuted_size(saved, family), family.encoding
+    if not isinstance(folder, str | os.PathLike) or not os.path.isdir(folder):
+        raise InputError(f"{quoted(str(folder))} is not the folder that holds the proof")
+    assert encoding
+    stem = os.path.join(folder, proofs.file_stem(family.name, size))
+    labelings = map(from_signs, saved.part("proof").list_of("labelings", str))
+    formula = proofs.formula_for(encoding, size, labelings)
+    written = (line for line in _lines(f"{stem}.cnf") if not line[1].startswith("c"))
+    for line, expected in zip_longest(written, proofs.dimacs_lines(formula)):
+        if line is None or " ".join(line[1].split()) != expected:
+            place = f"line {line[0]:,}" if line else "its end"
+            raise Refuted(
+                f"{stem}.cnf is not the formula for this class and its labelings, at {place}"
+            )
+    return _check_steps(formula, f"{stem}.drup", given)
+
+
+def _lines(path: str) -> list[tuple[int, str]]:
+    try:
+        if not os.path.getsize(path):  # unit propagation may be the whole proof
+            return []
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    lines = enumerate(read_text(path).content.splitlines(), 1)
+    return [(number, line) for number, line in lines if line.strip()]
+
+
+def _check_steps(formula: Formula, path: str, given: Given) -> int:
+    from dratify import CNF, DRATChecker, from_dimacs
+
+    lines, clauses = _lines(path), CNF()
+    for clause in formula.clauses:
+        clauses.add_dimacs(clause)
+    place = 0
+
+    def steps() -> Iterator[tuple[str, list[int]]]:
+        nonlocal place
+        for done, (place, line) in enumerate(lines):
+            given.progress(done / len(lines))
+            words = line.split()
+            literals = _literals(words[words[0] == "d" :], formula.variables)
+            if literals is None:
+                raise Refuted(
+                    f"{path}, line {place:,}: that is no clause on the formula's variables"
+                )
+            yield "d" if words[0] == "d" else "a", list(map(from_dimacs, literals))
+
+    result = DRATChecker(clauses, check_rat=False).check(steps())
+    if not result.ok:
+        fault = f", line {place:,}: that step does not follow" if result.failed_step > 0 else ""
+        raise Refuted(f"{path}{fault or ' does not reach a contradiction'}")
+    return int(result.steps)
+
+
+def _literals(words: Iterable[str], variables: int) -> list[int] | None:
+    try:
+        *literals, end = map(int, words)
+    except ValueError:
+        return None
+    return literals if end == 0 and all(0 < abs(one) <= variables for one in literals) else None

@@ -1,0 +1,81 @@
+"""What is known of one class's dimension, to pass on to the classes that it includes or lies in."""
+
+import json
+import os
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from vcdim.families import forms
+from vcdim.families.forms import Form
+from vcdim.shapes import Point
+from vcdim.shapes.convex import on_a_circle
+
+
+class Fact(NamedTuple):
+    lower: int
+    upper: int | None
+    points: list[Point] | None = None
+    """As many as `lower`, and shattered."""
+    source: str | None = None
+    """Where it comes from, for the result to say."""
+    is_record: bool = False
+
+
+class Landmark(NamedTuple):
+    """A class whose dimension is known better than a bound on its growth shows."""
+
+    name: str
+    features: int
+    form: Form
+    fact: Fact
+
+
+@cache
+def stored_records() -> tuple[Landmark, ...]:
+    """What searches have found. `--method scratch` finds each again without them."""
+    with open(os.path.join(os.path.dirname(__file__), "records.json"), "rb") as file:
+        entries = json.load(file)["records"]
+    return tuple(
+        Landmark(
+            entry["class"],
+            len(entry["witness"][0]),
+            Form.from_json(entry["form"]),
+            Fact(
+                len(entry["witness"]),
+                entry["upper"],
+                list(map(tuple, entry["witness"])),
+                f"a stored record, found by `{entry['command']}`",
+                is_record=True,
+            ),
+        )
+        for entry in entries
+    )
+
+
+def facts_by_inclusion(features: int, inner: Form, outer: Form) -> Iterator[Fact]:
+    """For a class that includes `inner` and lies within `outer`.
+
+    A class has the dimension of its complements, and loses nothing by a further feature.
+    """
+    for _, its_features, form, fact in (*_polygons(inner), *stored_records()):
+        both = form, forms.complement(form)
+        if its_features <= features and any(forms.is_within(one, inner) for one in both):
+            padding = (0,) * (features - its_features) if features <= _MOST_PADDED else None
+            points = None if padding is None else [(*x, *padding) for x in fact.points or ()]
+            yield fact._replace(upper=None, points=points)
+        is_bounded = fact.upper is not None and its_features >= features
+        if is_bounded and any(forms.is_within(outer, one) for one in both):
+            yield fact._replace(lower=0, points=None)
+
+
+_MOST_PADDED = 1000  # coordinates of a witness's point
+
+
+def _polygons(form: Form) -> Iterator[Landmark]:
+    if 1 < (sides := forms.most_sides(form)) <= forms.MOST_PARTS:
+        name, size = f"polygons:{sides}", 2 * sides + 1
+        fact = Fact(
+            size, size, on_a_circle(size) if size <= 32 else None, f"the theorem for {name}"
+        )
+        yield Landmark(name, 2, forms.polygon(sides), fact)

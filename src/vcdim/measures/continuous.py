@@ -1,0 +1,142 @@
+"""The VC dimension of a class on real features: from what is known, and by search if asked."""
+
+import os
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+from vcdim.bits import as_signs
+from vcdim.errors import InputError, option
+from vcdim.families.facts import Fact
+from vcdim.families.narrowed import Narrowed
+from vcdim.families.theorem import MOST_SEARCHED_POINTS, TheoremClass
+from vcdim.files import write_atomically
+from vcdim.point_search import team
+from vcdim.point_search.standing import Standing
+from vcdim.results.capacity import Dimension
+from vcdim.results.grids import counted
+from vcdim.sat import proofs
+from vcdim.search.proven import ProvenBounds
+from vcdim.search.runner import Runner
+
+_MOST_WORKERS = 64
+_SECONDS_FOR_A_WITNESS = 5  # once a theorem's lower bound has turned out to be the dimension
+
+
+def measure(family: TheoremClass, known: Dimension, runner: Runner) -> Dimension:
+    settings = runner.settings
+    from_scratch, folder = settings.method == "scratch", settings.proof
+    if why_not := family.why_not_searched(known):
+        if folder is not None or from_scratch:
+            asked = option("method", "scratch") if folder is None else option("proof")
+            raise InputError(f"{asked} does not apply to {family.name}, since {why_not}")
+        if known.exact or known.infinite:
+            return known
+        return replace(known, reason=f"{known.reason}; it is not searched, since {why_not}")
+    if folder is not None:
+        _prepare(family, folder)
+    elif known.exact and not from_scratch:
+        return known
+
+    facts = [] if from_scratch else family.facts()
+    before = Narrowed([family, *family.alike()], facts).known_dimension()
+    assert before.upper is not None
+    # A proof, or a search from scratch, refutes a size even if that is known to be too large.
+    refutes_anyway = family.encoding is not None and (from_scratch or folder is not None)
+    standing = Standing(min(before.upper + refutes_anyway, MOST_SEARCHED_POINTS))
+    if not from_scratch:
+        standing.known, standing.witness = before.lower, family.known.shown_points() or []
+    _search(family, standing, before, runner)
+
+    found = [Fact(len(standing.witness), None, standing.witness, "this search")]
+    if not from_scratch and len(standing.witness) <= len(before.witness or ()):
+        found = []
+    evidence: dict[str, Any] = {}
+    notes = _unused_settings(runner)
+    if size := standing.refuted:
+        source = (
+            f"refuting {size} points by SAT, with {counted(len(standing.labelings), 'labeling')}"
+        )
+        found.append(Fact(0, size - 1, None, source))
+        labelings = [as_signs(one, size) for one in standing.labelings]
+        evidence["proof"] = {"format": proofs.FORMAT, "size": size, "labelings": labelings}
+    if folder is not None:
+        notes.append(_write_proof(family, standing, folder))
+    result = Narrowed([family, *family.alike()], [*found, *facts]).known_dimension()
+    ending = runner.reporter.ending(is_open=not result.exact)
+    if not result.exact:
+        ending["reason"] = "; ".join(_reasons(family, standing, ending["reason"]))
+    return replace(result, method="search", evidence=evidence, notes=tuple(notes), **ending)
+
+
+def _search(family: TheoremClass, standing: Standing, before: Dimension, runner: Runner) -> None:
+    settings, reporter = runner.settings, runner.reporter
+    job = {key: getattr(standing, key) for key in ("most", "known", "witness")}
+    job |= {"class": family.name, "seed": settings.seed, "proof": settings.proof is not None}
+    reporter.watch(shown := ProvenBounds(before.lower, before.upper or 0))
+    workers, settled_at = min(settings.threads, _MOST_WORKERS), None
+    with runner.stoppable(), closing(team.findings(job, workers, runner.check)) as findings:
+        for finding in findings:
+            standing.learn(finding)
+            shown.at_least(standing.lower)
+            shown.at_most(standing.refuted - 1 if standing.refuted else shown.upper)
+            reporter.doing = f"looking for a shattered set of {len(standing.witness) + 1}"
+            if standing.lower < standing.most:
+                continue
+            if settings.proof is not None and standing.refuted and standing.drup is None:
+                reporter.doing = "writing the proof"
+                continue
+            settled_at = settled_at or reporter.elapsed
+            is_late = reporter.elapsed > settled_at + _SECONDS_FOR_A_WITNESS
+            if len(standing.witness) == standing.lower or is_late:
+                break
+
+
+def _reasons(family: TheoremClass, standing: Standing, stopped: str | None) -> list[str]:
+    reasons = [*filter(None, [stopped]), *standing.reasons]
+    if family.encoding is None:
+        reasons.append("no size can be refuted, since the class has no encoding for SAT")
+    elif family.count_options is None:
+        reasons.append("no points are sought, since the class cannot count")
+    if standing.lower == MOST_SEARCHED_POINTS:
+        reasons.append(f"a search goes up to {MOST_SEARCHED_POINTS} points")
+    return reasons or ["the encoding allows sets that the search did not find"]
+
+
+def _unused_settings(runner: Runner) -> list[str]:
+    settings = runner.settings
+    unused = settings.checkpoint is not None or settings.is_remote
+    return ["this search runs on one machine, and keeps no checkpoint"] * unused
+
+
+def _prepare(family: TheoremClass, folder: str | os.PathLike[str]) -> None:
+    """Before the search, so that it is not lost to a mistyped path."""
+    if family.encoding is None:
+        raise InputError(
+            f"{option('proof')} needs an encoding for SAT, which {family.name} lacks; "
+            "axis-parallel classes, lines in the plane and their combinators have one"
+        )
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        why = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot write to {os.fspath(folder)}: {why}") from None
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"cannot write to {os.fspath(folder)}: Permission denied")
+
+
+def _write_proof(family: TheoremClass, standing: Standing, folder: str | os.PathLike[str]) -> str:
+    """A note that says what was written. A full disk does not cost the answer."""
+    size, encoding = standing.refuted, family.encoding
+    if not size or standing.drup is None or not encoding:
+        why = "it was not finished" if size else "no size was refuted"
+        return f"no proof was written, since {why}"
+    stem = os.path.join(folder, proofs.file_stem(family.name, size))
+    lines = proofs.dimacs_lines(proofs.formula_for(encoding, size, standing.labelings))
+    comment = f"c {size} points that {family.name} shatters would satisfy this formula"
+    try:
+        write_atomically(f"{stem}.cnf", "\n".join([comment, *lines, ""]).encode())
+        write_atomically(f"{stem}.drup", standing.drup.encode())
+    except InputError as error:
+        return f"no proof was written: {error}"
+    return f"wrote {stem}.cnf and {stem}.drup"

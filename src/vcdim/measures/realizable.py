@@ -1,0 +1,84 @@
+"""A lower bound on the VC dimension of a class that a user's test describes."""
+
+from collections.abc import Iterator
+from math import inf
+from random import Random
+
+import numpy as np
+
+from vcdim.budget import Budget
+from vcdim.errors import InputError, option
+from vcdim.families.realizable import RealizableClass
+from vcdim.families.theorem import MOST_SEARCHED_POINTS
+from vcdim.point_search.climb import Points, climb
+from vcdim.point_search.standing import Standing
+from vcdim.results.capacity import Dimension
+from vcdim.search.proven import ProvenBounds
+from vcdim.search.runner import Runner
+
+_SETS_OF_A_SIZE = 300  # without a time limit
+
+
+class _Draws:
+    """Every point comes from the sampler, since nothing else is known to lie in the domain."""
+
+    def __init__(self, family: RealizableClass, runner: Runner) -> None:
+        self._family, self._rng = family, np.random.default_rng(runner.seed)
+        self._budget = Budget(runner.check, inf)
+
+    def count(self, points: Points) -> int:
+        are_distinct = len(set(points)) == len(points)
+        return len(self._family.labelings(points, self._budget)) if are_distinct else 0
+
+    def structured(self, size: int, witnesses: dict[int, Points]) -> Iterator[Points]:
+        """A sampler may draw its points together, in a good position."""
+        return (self.drawn(size) for _ in range(5))
+
+    def drawn(self, size: int) -> Points:
+        return self._family.drawn(self._rng, size)
+
+    def moved(self, points: Points) -> Points:
+        at = int(self._rng.integers(len(points)))
+        return [*points[:at], self.drawn(len(points))[at], *points[at + 1 :]]
+
+    def simpler(self, points: Points) -> Iterator[Points]:
+        return iter(())
+
+
+def measure(family: RealizableClass, runner: Runner) -> Dimension:
+    settings, standing = runner.settings, Standing(MOST_SEARCHED_POINTS)
+    settings.refuse_long_search(family.name)
+    settings.refuse_proof(family.name)
+    runner.reporter.watch(shown := ProvenBounds(0, MOST_SEARCHED_POINTS))
+    reason, tried = f"a search goes up to {MOST_SEARCHED_POINTS} points", 0
+    with runner.stoppable():
+        try:
+            for finding in climb(_Draws(family, runner), standing, Random(runner.seed)):
+                runner.check()
+                tried = 0 if finding else tried + 1
+                standing.witness = finding["witness"] if finding else standing.witness
+                shown.at_least(standing.lower)
+                if tried == _SETS_OF_A_SIZE and not settings.has_time_limit:
+                    reason = (
+                        f"none of {tried} sets of {standing.lower + 1} was shattered; "
+                        f"with {option('time_limit')} more are tried"
+                    )
+                    break
+        except InputError as error:
+            if not standing.witness:
+                raise
+            reason = str(error)
+    ending = runner.reporter.ending()
+    ending["reason"] = (
+        "this rests on the test, which can give no upper bound; "
+        f"{ending['reason'] if ending['stopped'] else reason}"
+    )
+    return Dimension(
+        lower=standing.lower,
+        upper=None,
+        witness=tuple(standing.witness),
+        evidence={"coordinates": list(standing.witness)},
+        method="search",
+        **family.report(),
+        **ending,
+    )
