@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from vcdim.arguments import probability
 from vcdim.bounds.proportions import Counted, at_most
 from vcdim.checking import evaluations, verdicts
-from vcdim.checking.claims import compare
+from vcdim.checking.claims import compare, compare_bounds
 from vcdim.checking.evaluations import size
 from vcdim.checking.guarantees import exact_input
 from vcdim.checking.saved import Refuted, Saved
@@ -74,6 +74,15 @@ def check_held_out(saved: Saved, split: Split) -> tuple[str, ...]:
 
 
 def check_training(saved: Saved, fields: dict[str, Any]) -> tuple[str, ...]:
+    """Returns the keys that it has checked. What goes with a looser bound is not checked."""
     expected = {"class" if key == "class_name" else key: value for key, value in fields.items()}
-    compare(saved, expected, expected)
-    return tuple(expected)
+    bounds = "risk", "dimension", "samples_needed"
+    # Only a class's bounds can be tightened later, and never a rule's prior.
+    if not (saved.has("model_class") and compare_bounds(saved, expected, upper=bounds)):
+        compare(saved, expected, expected)
+        return tuple(expected)
+    if not saved.keys.get("vacuous") and not saved.get("risk", float) < 1:
+        raise Refuted("the training guarantee is vacuous, but the result says that it is not")
+    if saved.keys.get("dimension_exact"):
+        compare(saved, expected, ("dimension", "dimension_exact"))
+    return bounds
