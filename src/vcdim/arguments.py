@@ -16,7 +16,7 @@ with lazy_imports():
 
 MOST_DIGITS = 4000  # Python refuses to convert much longer integers to and from text
 MOST_BITS = 13_200
-_POWER = r"([0-9]+) ?(?:\^|\*\*) ?([0-9]+)"
+POWER = r"([0-9]+) ?(?:\^|\*\*) ?([0-9]+)"
 
 
 def whole_number(value: Any, what: str, least: int = 0, most: int | None = None) -> int:
@@ -61,7 +61,7 @@ def whole_numbers(value: Any, what: str, most_listed: int) -> list[int] | None:
 
 def _is_too_long(text: str) -> bool:
     """Whether it is a number that would take too long even to work out."""
-    if power := re.fullmatch(_POWER, text.strip()):
+    if power := re.fullmatch(POWER, text.strip()):
         return (
             len(text) > MOST_DIGITS or (int(power[1]).bit_length() - 1) * int(power[2]) > MOST_BITS
         )
@@ -78,7 +78,7 @@ def _as_integer(value: Any) -> int | None:
         except TypeError:
             return None
     text = str(value).strip()
-    if power := re.fullmatch(_POWER, text):
+    if power := re.fullmatch(POWER, text):
         return int(int(power[1]) ** int(power[2]))
     if re.fullmatch(r"[1-9][0-9]{0,2}([,_][0-9]{3})+", text):
         text = re.sub("[,_]", "", text)

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import json
 import random
+from fractions import Fraction
 from itertools import product
 from math import inf
 from pathlib import Path
@@ -14,6 +15,7 @@ import pytest
 import vcdim
 from vcdim import plugins
 from vcdim.checking import checkers
+from vcdim.families.models import ModelClass, training_guarantee
 
 TESTS = Path(__file__).parents[1]
 ROWS = [[random.Random(f"{i} {j}").getrandbits(1) for j in range(8)] for i in range(30)]
@@ -239,6 +241,11 @@ def is_still_true(honest, saved, key):
         ):
             return key in LOOSENED and claims_no_more(saved, honest)
         return key in LOOSENED + QUESTION and claims_no_more(saved, asked_anew(saved).to_dict())
+    if saved["quantity"] == "assessment" and key in ("risk", "dimension", "samples_needed"):
+        counts, levels = (honest["training_rows"], honest["training_errors"]), honest["given"]
+        epsilon, delta = (Fraction(levels[name]) for name in ("epsilon", "delta"))
+        today = training_guarantee(ModelClass(**honest["model_class"]), *counts, epsilon, delta)
+        return value is None or float(value) >= today[key]
     if saved["quantity"] == "dimension" and saved["kind"] != "vc" and key != "lower":
         return is_another_witness(saved, key)
     if saved["quantity"] == "rademacher" and key in ("lower", "upper"):

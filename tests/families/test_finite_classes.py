@@ -192,7 +192,7 @@ def test_files_combine_by_the_names_of_their_points(tmp_path, monkeypatch):
         ("dual(discs)", "needs a class with a table"),
         ("triangle", "did you mean triangles"),
         ("monomial:5", "did you mean monomials"),
-        ("finite:3^10000000", "past the limit"),
+        ("finite:1e10000000", "past the limit"),
     ],
 )
 def test_a_bad_name_gets_its_cause(cli, name, cause):

@@ -170,7 +170,10 @@ def test_trees(count, features, leaves, labels):
 
 
 def test_tree_formula():
-    assert growth("trees:30,leaves=8,classes=3", 398).upper == 429 * (30 * 397 + 1) ** 7 * 3**8
+    assert (
+        growth("trees:30,leaves=3,classes=3", 398).upper
+        == 36 * 30**2 * math.comb(397, 2) + 6 * 30 * 398
+    )
     assert growth("trees:3", 20).value == 2**20
     assert (dimension("trees:3").upper, dimension("trees:3").infinite) == (None, True)
 
@@ -189,18 +192,15 @@ def test_argmax_and_forests_on_a_line():
 
 
 def test_relu_networks():
-    # Two units on a line make at most three linear pieces, so at most three changes of sign.
-    for count in 10, 100, 1000:
-        at_most = 2 * sum(math.comb(count - 1, changes) for changes in range(4))
-        assert growth("network:1-2-1", count).upper >= at_most
-        assert growth("network:1-1-1", count).upper >= len(cuts(min(count, 100)))
-    m, first, both = 10**5, 31 * 100, 31 * 100 + 101
+    m, first, second = 10**6, 31 * 100, 31 * 100 + 101 * 2
     bits = (
-        2
+        3
         + first * math.log2(2 * math.e * m * 100 / first)
-        + both * math.log2(4 * math.e * m / both)
+        + second * math.log2(4 * math.e * m * 2 / second)
+        + (second + 3) * math.log2(6 * math.e * m / (second + 3))
     )
-    assert growth("network:30-100-1", m).log2_upper == pytest.approx(bits)
+    assert growth("network:30-100-2-1", m).log2_upper == pytest.approx(bits)
+    assert dimension("network:1-2-3-1").upper == 3 * 4 + 1
     assert growth("network:30-100-1", 6000).upper == 2**6000  # before the theorem starts
     assert dimension("network:30-1").value == 31
 

@@ -3,10 +3,23 @@
 docs/model-bounds.md derives each. `points` is at least 1.
 """
 
+from fractions import Fraction
+from functools import lru_cache
 from math import comb
 
-from vcdim.bounds.balls import Ball, ball, log, log_binomial, log_falling_sum, log_one_minus
+from vcdim.bounds.balls import (
+    Ball,
+    ball,
+    log,
+    log_binomial,
+    log_falling_sum,
+    log_one_minus,
+    log_sum,
+    smaller,
+)
 from vcdim.combinatorics import sauer_sum
+
+_MOST_RECURRED = 2000  # leaves
 
 
 def log_sauer(points: int, dimension: int) -> Ball:
@@ -34,25 +47,76 @@ def log_argmax(points: int, features: int, labels: int) -> Ball:
     return log_cover(points * comb(labels, 2), (labels - 1) * (features + 1) - 1)
 
 
-def log_partitions(points: int, features: int, leaves: int, missing: bool = False) -> Ball:
+def log_multisets(log_choices: Ball, size: int) -> Ball:
+    """C(N + k - 1, k), whose k factors have a mean of N + (k - 1)/2."""
+    if size == 1:
+        return log_choices
+    return size * log_sum(log_choices, log(Fraction(size - 1, 2))) - ball(size + 1).lgamma()
+
+
+def log_partitions(points: int, features: int, leaves: int) -> Ball:
     """The ways in which a tree sends points to at most `leaves` numbered leaves."""
-    splits = 2 * features * points if missing else features * (points - 1) + 1
-    shapes = log_binomial(2 * leaves - 2, leaves - 1) - log(leaves)
-    return shapes + (leaves - 1) * log(splits)
+    return _log_shapes(leaves) + (leaves - 1) * log(features) + log_sauer(points - 1, leaves - 1)
+
+
+def log_trees(points: int, features: int, leaves: int, labels: int) -> Ball:
+    """Those that need all the leaves, and those that need fewer."""
+
+    def log_choices(used: int) -> Ball:
+        return _log_labelled_shapes(used, labels) + (used - 1) * log(features)
+
+    if leaves == 1:
+        return log(labels)
+    fewer = log_choices(leaves - 1) + log_sauer(points - 1, leaves - 2)
+    if points < leaves:
+        return fewer
+    return log_sum(fewer, log_choices(leaves) + log_binomial(points - 1, leaves - 1))
+
+
+def _log_shapes(leaves: int) -> Ball:
+    return log_binomial(2 * leaves - 2, leaves - 1) - log(leaves)
+
+
+def _log_labelled_shapes(leaves: int, labels: int) -> Ball:
+    if leaves <= _MOST_RECURRED:
+        return log(labelled_shapes(leaves, labels))
+    return _log_shapes(leaves) + leaves * log(labels)
+
+
+@lru_cache(maxsize=64)
+def labelled_shapes(leaves: int, labels: int) -> int:
+    """Binary trees with a label at each leaf, in which two sibling leaves never share theirs.
+
+    >>> [labelled_shapes(leaves, 2) for leaves in range(1, 6)]
+    [2, 2, 8, 36, 176]
+    """
+    before, count = labels, labels * (labels - 1)
+    for size in range(3, leaves + 1):
+        before, count = count, labels * ((4 * size - 6) * count - (4 * size - 12) * before) // size
+    return count if leaves > 1 else labels
 
 
 def log_vote(points: int, log_voter: Ball, voters: int) -> Ball:
     """A weighted vote of two-label classifiers, each with growth at most exp(log_voter)."""
-    return voters * log_voter + log_cover(points, voters)
+    return log_multisets(log_voter, voters) + log_cover(points, voters)
 
 
-def log_forest(points: int, features: int, leaves: int, trees: int, missing: bool = False) -> Ball:
-    """A two-label forest that averages real values in its leaves."""
-    partitions = log_partitions(points, features, leaves, missing)
-    return trees * partitions + log_cover(points, trees * leaves)
+def log_forest(points: int, features: int, leaves: int, trees: int, labels: int = 2) -> Ball:
+    """Each leaf has a real score for each label, and the largest sum wins."""
+    partitions = log_multisets(log_partitions(points, features, leaves), trees)
+    return partitions + log_argmax(points, trees * (leaves - 1), labels)
+
+
+def log_hidden_layer(points: int, features: int, units: int, labels: int = 2) -> Ball:
+    """Once it is fixed where each ReLU unit is on, a score is affine in (h + 1)k features."""
+    patterns, terms = log_cover(points, features), (features + 1) * units
+    return smaller(
+        log_multisets(patterns, units) + log_argmax(points, terms, labels),
+        log_multisets(patterns - log(2), units) + log_argmax(points, terms + features, labels),
+    )
 
 
 def log_sign_patterns(polynomials: int, degree: int, variables: int) -> Ball:
-    """Warren's bound 2 (2e·polynomials·degree / variables)^variables, for enough polynomials."""
-    assert polynomials >= variables
+    """Warren's bound 2 (2e·polynomials·degree / variables)^variables."""
+    polynomials = max(polynomials, variables)  # the theorem starts there, and more lose no pattern
     return log(2) + variables * (1 + log(2 * polynomials * degree) - log(variables))

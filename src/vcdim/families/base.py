@@ -28,6 +28,8 @@ with lazy_imports():
     from vcdim.search.table_kernel import TableKernel
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from vcdim.bounds.answers import Bounded, Subject
     from vcdim.results.capacity import Dimension, Growth
     from vcdim.sat.encodings import Encoding
@@ -74,6 +76,10 @@ class HypothesisClass(ABC):
     assumptions: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     read: str | None = None
+    share: "Fraction | int" = 1
+    """Of δ. It is less than 1 if the class is one of many sizes, and the data chose it."""
+    is_a_model = False
+    """Whether it stands for a model that a user handed in."""
     space: str | None = None
     """What its points are, in words. Only classes on one space combine, and None is any."""
 

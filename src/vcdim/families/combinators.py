@@ -3,9 +3,8 @@
 from math import comb
 
 from vcdim.bounds.balls import Ball
-from vcdim.bounds.growth import log_argmax, log_forest, log_sauer, log_vote
+from vcdim.bounds.growth import log_argmax, log_sauer, log_vote
 from vcdim.families.linear import LinearClass
-from vcdim.families.named.trees import Trees
 from vcdim.families.theorem import TheoremClass
 
 
@@ -18,19 +17,6 @@ class Vote(TheoremClass):
 
     def _log_growth(self, points: int) -> Ball:
         return log_vote(points, self.voter.log_growth(points), self.voters)
-
-
-class Forest(TheoremClass):
-    """The sign of a sum of real values, one from a leaf of each tree."""
-
-    def __init__(self, tree: Trees, trees: int) -> None:
-        self.name = f"a forest of {trees:,} from {tree.name}"
-        self.tree, self.trees = tree, trees
-
-    def _log_growth(self, points: int) -> Ball:
-        return log_forest(
-            points, self.tree.features, self.tree.leaves, self.trees, self.tree.missing
-        )
 
 
 class OneVersusOne(TheoremClass):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from vcdim.arguments import MOST_BITS
 from vcdim.bounds.balls import Ball, log_sum
+from vcdim.bounds.growth import log_multisets
 from vcdim.budget import Budget, spend
 from vcdim.caching import cached_property
 from vcdim.errors import OutOfReach
@@ -292,7 +293,10 @@ class _Union(_Combined):
         return [one for one, other in pairs if other.has_constant(False)]
 
     def _log_growth(self, points: int) -> Ball:
-        return self.first.known.log_growth(points) + self.second.known.log_growth(points)
+        first = self.first.known.log_growth(points)
+        if self.count_options is not None and self.first.form == self.second.form:
+            return log_multisets(first, 2)
+        return first + self.second.known.log_growth(points)
 
     def _dimension_at_least(self) -> int:
         """Bounded shapes shatter a set each, far enough apart."""

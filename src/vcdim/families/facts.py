@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from vcdim.families import forms
 from vcdim.families.forms import Form
 from vcdim.shapes import Point
 from vcdim.shapes.convex import on_a_circle
+
+_MOST_PADDED = 1000  # coordinates of a witness's point
 
 
 class Fact(NamedTuple):
@@ -69,7 +72,23 @@ def facts_by_inclusion(features: int, inner: Form, outer: Form) -> Iterator[Fact
             yield fact._replace(lower=0, points=None)
 
 
-_MOST_PADDED = 1000  # coordinates of a witness's point
+def from_blocks(form: Form, features: int, own: dict[int, int], shared: int = 0) -> Fact:
+    """Copies of smaller witnesses, put together. `own` has those by theorem, from size 1 on.
+
+    Each copy but the first loses its `shared` points. docs/model-bounds.md has the constructions.
+    """
+    gains = {size: points - shared for size, points in own.items()}
+    for _, its_features, block, fact in stored_records():
+        is_alike = block.kind == form.kind or (block.kind, form.kind) == ("threshold", "any")
+        if is_alike and its_features <= features:
+            gains[block.size] = max(gains.get(block.size, 0), fact.lower - shared)
+    best = max(gains, key=lambda size: Fraction(gains[size], size))
+    # Among that many other blocks, some together have a multiple of the best one's size.
+    copies = max(0, form.size // best - max(gains))
+    most = [0]
+    for left in range(1, form.size - copies * best + 1):
+        most.append(max(gain + most[left - size] for size, gain in gains.items() if size <= left))
+    return Fact(shared + copies * gains[best] + most[-1], None, None, "copies of smaller witnesses")
 
 
 def _polygons(form: Form) -> Iterator[Landmark]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from math import prod
 from typing import Any
 
 from vcdim.bounds import answers
@@ -10,8 +11,9 @@ from vcdim.bounds.choosing import INEQUALITIES
 from vcdim.bounds.inequality import Goal
 from vcdim.bounds.priors import prior
 from vcdim.bounds.proportions import Counted, at_most
-from vcdim.families.combinators import Argmax, Forest, LearnedCategories, OneVersusOne, Vote
+from vcdim.families.combinators import Argmax, LearnedCategories, OneVersusOne, Vote
 from vcdim.families.named.finite import OfSize
+from vcdim.families.named.forest import Forest
 from vcdim.families.named.halfspaces import Halfspaces
 from vcdim.families.named.network import Network
 from vcdim.families.named.polynomial import Polynomial
@@ -37,6 +39,7 @@ class ModelClass:
     fitted_leaves: bool = False
     """Whether `leaves` was read off the fitted model, so that δ is spent over sizes."""
     trees: int = 1
+    fitted_trees: bool = False
     hidden: tuple[int, ...] = ()
     voters: int = 1
     """If more than one, the class is a weighted vote of so many members of the above."""
@@ -48,7 +51,8 @@ class ModelClass:
     @property
     def share(self) -> Fraction:
         """The share of δ for this class. Over all sizes, the shares add up to 1."""
-        share = Fraction(1, self.leaves * (self.leaves + 1)) if self.fitted_leaves else Fraction(1)
+        sizes = [self.leaves] * self.fitted_leaves + [self.trees] * self.fitted_trees
+        share = Fraction(1, prod(size * (size + 1) for size in sizes))
         return share / ((self.indicators + 1) * (self.indicators + 2)) if self.sources else share
 
     def family(self) -> TheoremClass:
@@ -62,9 +66,9 @@ class ModelClass:
     def _voter(self) -> TheoremClass:
         features, labels = self.features, self.labels
         if self.kind == "network":
-            return Network((features, *self.hidden, 1))
+            return Network((features, *self.hidden, 1 if labels == 2 else labels))
         if self.kind == "forest":
-            return Forest(Trees(features, self.leaves), self.trees)
+            return Forest(features, self.trees, self.leaves, labels)
         if self.kind == "tree":
             return (
                 Stumps(features)

@@ -37,7 +37,9 @@ class Narrowed(TheoremClass):
     def _from_below(self) -> Fact:
         """The first of the best, but one with points before one without."""
         own = (Fact(one.shattered, None, one.shown_points()) for one in self._alike)
-        return max((*self._facts, *own), key=lambda fact: (fact.lower, bool(fact.points)))
+        with_points = (fact for fact in self._facts if fact.points)
+        facts = *with_points, *own, *self._facts
+        return max(facts, key=lambda fact: (fact.lower, bool(fact.points)))
 
     @cached_property
     def _best_bound(self) -> Fact | None:
@@ -53,6 +55,9 @@ class Narrowed(TheoremClass):
     @property
     def size(self) -> int | None:
         return self._family.size
+
+    def log_size(self) -> Ball | None:
+        return self._family.log_size()
 
     def _log_growth(self, points: int) -> Ball:
         bound = self._family.log_growth(points)

@@ -184,7 +184,7 @@ class TheoremClass(HypothesisClass):
             if self.shattered >= BEYOND and not self.infinite:
                 reason = f"it has more than about {MOST_DIGITS:,} digits, too many to write"
         elif lower < upper:
-            reason = "the theorems known here leave this much open"
+            reason = self._why_open()
         return Dimension(
             witness=witness_of(self.shown_points() or ()) or None,
             lower=lower,
@@ -194,6 +194,9 @@ class TheoremClass(HypothesisClass):
             method="theorem",
             **report,
         )
+
+    def _why_open(self) -> str:
+        return "the theorems known here leave this much open"
 
     def why_not_searched(self, known: Dimension) -> str | None:
         """None if points can be sought, or a size refuted."""
@@ -219,7 +222,7 @@ class TheoremClass(HypothesisClass):
     def known_growth(self, points: int) -> Growth:
         upper = self._growth_at_most(points)
         lower = self.growth_at_least(points, upper or _SHORT)
-        reason = None if lower == upper else "the theorems known here leave this much open"
+        reason = None if lower == upper else self._why_open()
         log2_bound = None
         if upper is None:
             with working(points):

@@ -1,35 +1,62 @@
-"""`finite:N`, any two-label class of N classifiers."""
+"""`finite:N`, any class of N classifiers."""
 
-from vcdim.bounds.balls import Ball, log
+import re
+
+from vcdim.arguments import MOST_BITS, POWER, whole_number
+from vcdim.bounds.balls import Ball, log, upper_end, working
+from vcdim.errors import quoted
 from vcdim.families.base import HypothesisClass
-from vcdim.families.spec import Spec
+from vcdim.families.spec import MOST, Spec
 from vcdim.families.theorem import TheoremClass
 
 
 class OfSize(TheoremClass):
+    """Its size is `base`^`exponent`, which may be far too long to write out."""
+
     example = "finite:1000"
-    meaning = "any class of that size"
+    meaning = "any class of that size; classes=3 for more labels"
+    options = ("classes",)
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> "OfSize":
-        return cls(spec.size("the number of classifiers", most=None))
+        labels = spec.number("classes", default=2, least=2)
+        if not (power := re.fullmatch(POWER, spec.first)):
+            return cls(spec.size("the number of classifiers", most=None), labels=labels)
+        where = f"in {quoted(spec.text)}"
+        base = whole_number(power[1], f"the base {where}", 1)
+        return cls(base, whole_number(power[2], f"the exponent {where}", 0, MOST**3), labels)
 
-    def __init__(self, members: int) -> None:
-        self.name = f"finite:{members}"
-        self.members = members
+    def __init__(self, base: int, exponent: int = 1, labels: int = 2) -> None:
+        self._base, self._exponent, self.labels = base, exponent, labels
+        members = base**exponent if (base.bit_length() - 1) * exponent <= MOST_BITS else None
+        self._members: int | None = (
+            members if members and members.bit_length() <= MOST_BITS else None
+        )
+        is_short = self._members and (exponent == 1 or self._members <= MOST)
+        self.name = f"finite:{self._members if is_short else f'{base}^{exponent}'}"
+        self.name += f",classes={labels}" * (labels > 2)
 
     @property
-    def size(self) -> int:
-        return self.members
+    def size(self) -> int | None:
+        return self._members
+
+    def log_size(self) -> Ball:
+        return log(self._members) if self._members else self._exponent * log(self._base)
 
     def _log_growth(self, points: int) -> Ball:
-        return log(self.members)
+        return self.log_size()
 
     def _dimension_at_least(self) -> int:
-        return int(self.members > 1)
+        return int(self._members != 1)
 
     def _dimension_at_most(self) -> int:
-        return self.members.bit_length() - 1
+        if self._members:
+            return self._members.bit_length() - 1
+        if self._base.bit_count() == 1:
+            return (self._base.bit_length() - 1) * self._exponent
+        with working(self._exponent):
+            return int(upper_end(self.log_size() / log(2)))
 
     def _growth_at_least(self, points: int, cap: int) -> int:
-        return min(self.members, points + 1)  # while two members look alike, a point parts them
+        """While two members look alike, a point parts them."""
+        return min(self._members or cap, points + 1)

@@ -4,14 +4,15 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vcdim.bounds.balls import Ball, log, smaller
-from vcdim.bounds.growth import log_cover, log_vote
+from vcdim.bounds.balls import Ball, log
+from vcdim.bounds.growth import log_cover, log_multisets
 from vcdim.bounds.published import Published
 from vcdim.budget import Budget
 from vcdim.caching import cached_property
 from vcdim.combinatorics import cover_count, sauer_sum
 from vcdim.families.base import HypothesisClass
 from vcdim.families.continuous import ContinuousClass
+from vcdim.families.facts import Fact, from_blocks
 from vcdim.families.forms import HALFSPACE, Form
 from vcdim.families.line import LineClass
 from vcdim.families.named.halfspaces import Halfspaces
@@ -41,9 +42,9 @@ RULES = {
 }
 
 
-def shattered_by_slabs(features: int, slabs: int) -> int:
-    """Each thin slab picks out `features` points of the rarer label, in general position."""
-    return max(features + 1, 2 * features * slabs + 1)
+def by_gluing(features: int, form: Form) -> Fact:
+    """Two shattered sets can be moved far apart so that they share just one point."""
+    return from_blocks(form, features, {1: features + 1}, shared=1)
 
 
 class Hyperplanes(ContinuousClass):
@@ -77,6 +78,11 @@ class Hyperplanes(ContinuousClass):
     def outer_form(self) -> Form:
         return Form("any", self.planes) if self.count_options is None else self.form
 
+    def facts(self) -> list[Fact]:
+        if self.rule == "fixed":
+            return super().facts()
+        return [*super().facts(), by_gluing(self.features, Form(self.rule, self.planes))]
+
     def alike(self) -> list[TheoremClass]:
         if self.planes == 1:
             return [Halfspaces(self.features)]
@@ -98,16 +104,14 @@ class Hyperplanes(ContinuousClass):
         each = log_cover(points, self.features)
         if self.rule == "fixed":
             return self.planes * each
-        any_rule = self.planes * each + self.cells * log(2)
-        if self.rule == "any":
-            return any_rule
-        return smaller(log_vote(points, each, self.planes), any_rule)
+        # A learned rule can exchange two hyperplanes, or the sides of one.
+        splits, cells = log_multisets(each - log(2), self.planes), min(points, self.cells)
+        return splits + (cells * log(2) if self.rule == "any" else log_cover(cells, self.planes))
 
     def _dimension_at_least(self) -> int:
         if self.rule == "fixed":
             return self.features + 1
-        by_slabs = shattered_by_slabs(self.features, self.planes // 2)
-        return max(by_slabs, self.cells) if self.rule == "any" else by_slabs
+        return max(self.features * self.planes + 1, self.cells * (self.rule == "any"))
 
     def _dimension_at_most(self) -> int | None:
         return self.features + 1 if self.planes == 1 else super()._dimension_at_most()

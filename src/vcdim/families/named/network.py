@@ -2,21 +2,29 @@
 
 from collections.abc import Collection, Sequence
 from functools import partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 from math import comb
 from typing import TYPE_CHECKING
 
 from vcdim.arguments import whole_number
 from vcdim.bounds.balls import Ball, log, smaller
-from vcdim.bounds.growth import log_argmax, log_cover, log_sign_patterns
+from vcdim.bounds.growth import (
+    log_argmax,
+    log_cover,
+    log_hidden_layer,
+    log_multisets,
+    log_sign_patterns,
+)
 from vcdim.budget import Budget, spend
 from vcdim.caching import cached_property
 from vcdim.combinatorics import cover_count, sauer_sum
 from vcdim.errors import InputError, quoted
 from vcdim.families.base import HypothesisClass
 from vcdim.families.continuous import ContinuousClass
+from vcdim.families.facts import Fact
 from vcdim.families.forms import HALFSPACE, Form
-from vcdim.families.named.hyperplanes import Hyperplanes, shattered_by_slabs
+from vcdim.families.line import LineClass
+from vcdim.families.named.hyperplanes import Hyperplanes, by_gluing
 from vcdim.families.spec import MOST, Spec
 from vcdim.families.theorem import BEYOND, TheoremClass
 from vcdim.lazy import lazy_imports
@@ -24,6 +32,7 @@ from vcdim.shapes import Point
 from vcdim.shapes.labelings import with_repeats
 
 with lazy_imports():
+    from vcdim.families.discrete_networks import StoredNetwork, sign_network
     from vcdim.shapes import model_regions, relu
 
 if TYPE_CHECKING:
@@ -40,11 +49,11 @@ class Network(ContinuousClass):
     """One output gives a label by its sign; among several, the largest wins."""
 
     example = "network:30-100-1,activation=relu"
-    meaning = "a feed-forward network with these layers; relu (default) or threshold units"
-    options = ("activation",)
+    meaning = "a feed-forward network with these layers; relu or threshold; weights=signs or bits=B"
+    options = ("activation", "weights", "bits")
 
     @classmethod
-    def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> "Network":
+    def from_spec(cls, spec: Spec, *operands: HypothesisClass) -> HypothesisClass:
         widths = spec.first.split("-")
         if not 2 <= len(widths) <= MOST_LAYERS:
             raise InputError(
@@ -54,7 +63,13 @@ class Network(ContinuousClass):
         layers = [
             whole_number(width, f"a width in {quoted(spec.text)}", 1, MOST) for width in widths
         ]
-        return cls(tuple(layers), spec.one_of("activation", ACTIVATIONS, "relu"))
+        has_signs = spec.one_of("weights", ("real", "signs"), "real") == "signs"
+        if "bits" in spec.options:
+            if has_signs:
+                raise InputError(f"{quoted(spec.text)} can have weights=signs or bits, not both")
+            return StoredNetwork(tuple(layers), spec.number("bits"))
+        activation = spec.one_of("activation", ACTIVATIONS, "relu")
+        return (sign_network if has_signs else cls)(tuple(layers), activation)
 
     def __init__(self, layers: tuple[int, ...], activation: str = "relu") -> None:
         self.name = f"network:{'-'.join(map(str, layers))},activation={activation}"
@@ -70,6 +85,8 @@ class Network(ContinuousClass):
         elif activation == "threshold" or self._units == 1:
             self._as_hyperplanes = Hyperplanes(self.features, self._units)
             self.runs = self._as_hyperplanes.runs
+        elif self.features == 1:  # two units cannot make the slopes +, -, +
+            self.runs = (3, 3) if self._units == 2 else (self._units + 2,) * 2
 
     @property
     def form(self) -> Form:
@@ -93,7 +110,14 @@ class Network(ContinuousClass):
 
     def alike(self) -> list[TheoremClass]:
         same = self._as_hyperplanes
-        return [same, *same.alike()] if same else []
+        if same:
+            return [same, *same.alike()]
+        return [LineClass(self.name, self.runs)] if self.runs else []
+
+    def facts(self) -> list[Fact]:
+        if self.activation != "threshold":
+            return super().facts()
+        return [*super().facts(), by_gluing(self.features, Form("threshold", self._units))]
 
     @property
     def encoding(self) -> "Encoding | None":
@@ -105,31 +129,43 @@ class Network(ContinuousClass):
 
     def _log_growth(self, points: int) -> Ball:
         spend(300 * len(self.layers))
-        *hidden, (last_width, _) = pairwise(self.layers)
-        if self.activation == "threshold" or not hidden:
-            units = sum(width * log_cover(points, inputs) for inputs, width in hidden)
-            by_units = units + log_argmax(points, last_width, self.labels)
-            if not hidden:
-                return by_units
-            # The later layers can only label the cells that the first cuts the space into.
-            inputs, width = hidden[0]
-            return smaller(
-                by_units, width * log_cover(points, inputs) + self.cells * log(self.labels)
-            )
-        # Bartlett, Harvey, Liaw and Mehrabian: once the units before it are fixed on or off, a unit
-        # of layer i is a polynomial of degree i in the parameters up to that layer.
-        parameters = list(accumulate((fan + 1) * width for fan, width in pairwise(self.layers)))
-        signs = *self.layers[1:-1], comb(self.labels, 2)
-        points = max(points, sum(parameters))  # the theorem starts there, and G never falls
-        return sum(
-            log_sign_patterns(points * count, depth, variables)
-            for depth, (count, variables) in enumerate(zip(signs, parameters, strict=True), 1)
+        features, *hidden, _ = self.layers
+        if not hidden:
+            return log_argmax(points, features, self.labels)
+        if self.activation == "threshold":
+            return self._log_growth_of_thresholds(points)
+        # Once the units before it are fixed on or off, a unit of layer i is a polynomial of
+        # degree i in the parameters up to that layer.
+        parameters = accumulate((fan + 1) * width for fan, width in pairwise(self.layers))
+        tests = zip((*hidden, comb(self.labels, 2)), count(1), parameters, strict=False)
+        bound = sum(log_sign_patterns(points * each, *rest) for each, *rest in tests)
+        if len(hidden) == 1:
+            bound = smaller(bound, log_hidden_layer(points, features, hidden[0], self.labels))
+        if features == 1 and self.labels == 2:
+            bound = smaller(bound, log_cover(points, self._pieces))
+        return bound
+
+    @cached_property
+    def _pieces(self) -> int:
+        """On each linear piece, each unit of the next layer bends at most once."""
+        pieces = 1
+        for width in self.layers[1:-1]:
+            pieces = min(BEYOND, pieces * (width + 1))
+        return pieces
+
+    def _log_growth_of_thresholds(self, points: int) -> Ball:
+        """The later layers see only the cells that the first cuts the space into."""
+        (features, units), *later, (last_width, _) = pairwise(self.layers)
+        cells = min(points, self.cells)
+        by_units = sum(
+            (log_multisets(log_cover(cells, fan) - log(2), width) for fan, width in later),
+            log_argmax(cells, last_width, self.labels),
         )
+        first = log_multisets(log_cover(points, features) - log(2), units)
+        return first + smaller(by_units, cells * log(self.labels))
 
     def _dimension_at_least(self) -> int:
-        units_per_slab = 2 if self.activation == "threshold" else 3
-        slabs = self.layers[1] // units_per_slab if len(self.layers) > 2 else 0
-        return shattered_by_slabs(self.layers[0], slabs)
+        return self.features * self._units + 1
 
     def _growth_at_least(self, points: int, cap: int) -> int:
         return cover_count(points, self.layers[0], cap)

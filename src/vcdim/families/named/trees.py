@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from vcdim.bounds.balls import Ball, log
-from vcdim.bounds.growth import log_partitions
+from vcdim.bounds.balls import Ball
+from vcdim.bounds.growth import log_trees
 from vcdim.budget import Budget
 from vcdim.combinatorics import cover_count, power
 from vcdim.families.base import HypothesisClass
 from vcdim.families.continuous import ContinuousClass
+from vcdim.families.facts import Fact, from_blocks
 from vcdim.families.forms import Form
 from vcdim.families.geometric import MOST_ENCODED
 from vcdim.families.line import LineClass
@@ -60,7 +61,8 @@ class Trees(ContinuousClass):
         self.features = features
         self.leaves = leaves or 0
         self.labels = labels
-        self.missing, self.has_thresholds = missing, leaves != 1
+        self.has_thresholds = leaves != 1
+        self.orders = features * (1 + missing)  # missing values come first, or last
         self._is_plain = labels == 2 and not missing
         if not self._is_plain:
             self.count_options = None  # type: ignore[assignment]
@@ -80,6 +82,12 @@ class Trees(ContinuousClass):
     def inner_form(self) -> Form:
         return Form("tree", self.leaves) if self.leaves else super().form
 
+    def facts(self) -> list[Fact]:
+        if not self.leaves:
+            return []
+        by_theorem = {1: 1, 2: stump_dimension(self.features)}
+        return [*super().facts(), from_blocks(self.inner_form, self.features, by_theorem)]
+
     def alike(self) -> list[TheoremClass]:
         if self.runs:
             return [LineClass(self.name, self.runs)]
@@ -91,8 +99,7 @@ class Trees(ContinuousClass):
         return encodings.tree(self.features, self.leaves) if self._is_plain and is_small else None
 
     def _log_growth(self, points: int) -> Ball:
-        partitions = log_partitions(points, self.features, self.leaves, self.missing)
-        return partitions + self.leaves * log(self.labels)
+        return log_trees(points, self.orders, self.leaves, self.labels)
 
     def _dimension_at_least(self) -> int:
         # Split along one feature into groups, and give each a stump.
