@@ -48,6 +48,7 @@ if __name__ == "__main__":
         "reading",
         "assess",
         "dependence",
+        "modules",
     ):
         more = sys.argv[1:] if name in ("release", "symmetry") else []
         subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py"), *more], check=True)

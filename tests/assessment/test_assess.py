@@ -41,7 +41,7 @@ def noise(rows=60, labels=2, seed=0):
 def test_every_model_on_every_data_set(model, data):
     X, y = getattr(datasets, f"load_{data}")(return_X_y=True)
     result = assess(model, X, y, params=QUICK.get(model, {}))
-    bounded = model not in ("rbf-svm", "knn") and (model not in QUICK or data == "breast_cancer")
+    bounded = model not in ("rbf-svm", "knn")
     assert (result.risk is not None, result.samples_needed is not None) == (bounded, bounded)
     assert result.vacuous == (not bounded or result.risk >= 1)
     assert (result.rows, result.features) == X.shape
@@ -122,7 +122,7 @@ Scaler, Squares = preprocessing.StandardScaler, preprocessing.PolynomialFeatures
         ([ensemble.AdaBoostClassifier(n_estimators=3)], "a vote of 3 from stumps:3"),
         (
             [ensemble.GradientBoostingClassifier(n_estimators=2, max_depth=1)],
-            "a forest of 2 from trees:3,leaves=2",
+            "forest:3,trees=2,leaves=2",
         ),
     ],
 )
@@ -360,7 +360,7 @@ def test_boosters_take_text_labels(model):
     frame = pd.read_csv(IRIS)
     wrong = np.count_nonzero(result.model.predict(frame) != frame.species)
     assert wrong == result.training_errors + result.holdout_errors < 15
-    assert "Class: its dimension is unknown." in str(result)
+    assert "Class: forest:4,trees=30," in str(result)
     assert not any("fit warned" in warning for warning in result.warnings)
 
 

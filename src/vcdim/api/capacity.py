@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack, overload
 
 from vcdim.api.figures import with_figure
+from vcdim.api.models import as_class
 from vcdim.arguments import choice, whole_number, whole_numbers
 from vcdim.errors import InputError, NotALabel, option
 from vcdim.families import registry
@@ -48,6 +49,7 @@ def vc_dimension(
     executor: Executor | None = None,
     estimate: bool | int = False,
     proof: str | os.PathLike[str] | None = None,
+    input_shape: int | Iterable[int] | None = None,
     progress: Callable[[Progress], None] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> Dimension:
@@ -67,6 +69,9 @@ def vc_dimension(
     A continuous class, such as "trees:3,leaves=4", answers at once from theorems and stored
     records. With a `time_limit` it is searched; `method="scratch"` starts that from nothing.
     `proof` is a folder for the refutation of the next size, as DIMACS and DRUP.
+
+    A fitted scikit-learn, XGBoost or LightGBM classifier stands for a class that contains it. So
+    does a PyTorch module, given the `input_shape` of one example. `read` says which class.
 
     With a `checkpoint` file the same call goes on where the last one stopped. The work runs on
     the Dask `scheduler` at an address, or on any `executor`, if one is given. With `estimate`,
@@ -98,7 +103,7 @@ def vc_dimension(
         settings.refuse_long_search(f"the kind {kind}")
     options = ReadOptions.checked(reading)
     with runner.building():
-        family = _class_for(kind, hypothesis_class, points, options)
+        family = _class_for(kind, as_class(hypothesis_class, input_shape), points, options)
     with runner.spread(
         lambda: family.fingerprint, "dimension" if kind == "vc" else f"{kind} dimension"
     ):
@@ -127,6 +132,7 @@ def growth(  # type: ignore[misc]
     checkpoint: str | os.PathLike[str] | None = None,
     scheduler: str | None = None,
     executor: Executor | None = None,
+    input_shape: int | Iterable[int] | None = None,
     progress: Callable[[Progress], None] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> "Growth | GrowthTable":
@@ -157,7 +163,8 @@ def growth(  # type: ignore[misc]
     if sizes and checkpoint is not None:
         raise InputError("a checkpoint is for one number of points, not for a table of them")
     with runner.building():
-        family = registry.resolve(hypothesis_class, None, ReadOptions.checked(reading))
+        source = as_class(hypothesis_class, input_shape)
+        family = registry.resolve(source, None, ReadOptions.checked(reading))
     with runner.spread(lambda: family.fingerprint, f"growth at {count} points"):
         if sizes:
             return with_figure(_growth_table(family, sizes, runner), family)

@@ -9,6 +9,7 @@ from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from vcdim.api.models import as_class
 from vcdim.arguments import choice, probability, seconds, whole_number
 from vcdim.bounds import answers
 from vcdim.bounds.answers import Subject
@@ -33,6 +34,7 @@ from vcdim.results.capacity import Dimension
 from vcdim.results.guarantees import RiskBound, SampleSize
 
 with lazy_imports():
+    from vcdim.api import advice
     from vcdim.api.capacity import vc_dimension
     from vcdim.families.custom import from_function
     from vcdim.figures import check_plot_path
@@ -62,6 +64,7 @@ def sample_size(
     as_published: bool = False,
     plot: Path | None = None,
     points: Iterable[object] | None = None,
+    input_shape: int | Iterable[int] | None = None,
     time_limit: float | None = None,
     progress: "Callable[[Progress], None] | None" = None,
     **options: Any,
@@ -78,7 +81,7 @@ def sample_size(
     one certifies R + ε with probability `power`, which is 0.8 by default.
 
     A finite class is known by its size. Given a `time_limit`, its dimension is searched for too,
-    with the options of `vc_dimension`.
+    with the options of `vc_dimension`. A model, with its `input_shape`, is taken as it is there.
 
     >>> sample_size("hyperplanes:3,count=16", 0.05, 0.01, as_published=True).samples
     1026778
@@ -100,12 +103,15 @@ def sample_size(
     in_time = _within(time_limit)
     with in_time():
         family, search, remarks = _class_and_search(
-            hypothesis_class, points, time_limit, progress, options
+            as_class(hypothesis_class, input_shape), points, time_limit, progress, options
         )
     subject, notes = _subject(family, inequality, as_published, search)
     if power is None:
         with in_time():
-            result = answers.sample_size(subject, goal, failure, inequality)
+            share = family.share if family and subject else 1
+            result = answers.sample_size(subject, goal, failure, inequality, share)
+        if family and subject and family.is_a_model:
+            result = replace(result, advice=advice.on_a_test_set(goal.epsilon, failure))
     else:
         result = answers.powered_size(goal, failure, probability(power, "the power"))
         if error_rate is None:
@@ -131,6 +137,7 @@ def risk_bound(
     as_published: bool = False,
     plot: Path | None = None,
     points: Iterable[object] | None = None,
+    input_shape: int | Iterable[int] | None = None,
     time_limit: float | None = None,
     progress: "Callable[[Progress], None] | None" = None,
     **options: Any,
@@ -169,11 +176,14 @@ def risk_bound(
     in_time = _within(time_limit)
     with in_time():
         family, search, remarks = _class_and_search(
-            hypothesis_class, points, time_limit, progress, options
+            as_class(hypothesis_class, input_shape), points, time_limit, progress, options
         )
     subject, notes = _subject(family, inequality, as_published, search)
     with in_time():
-        result = answer(subject, size, wrong, level, inequality)
+        share = family.share if family and subject else 1
+        result = answer(subject, size, wrong, level, inequality, share)
+    if family and subject and family.is_a_model and result.vacuous:
+        result = replace(result, advice=advice.on_more_rows(subject, result.given, share))
     if wrong is None and result.errors is not None:
         notes += (f"{result.bound} needs a number of errors, and none was given, so it is 0",)
     result = replace(result, notes=result.notes + remarks + notes)

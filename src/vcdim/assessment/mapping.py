@@ -12,13 +12,14 @@ from sklearn import ensemble, linear_model, neighbors, svm, tree
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neural_network import MLPClassifier
 
+from vcdim.assessment import boosters
 from vcdim.assessment.pipelines import NumberedLabels
 from vcdim.assessment.preprocessing import PIPELINES, Features, InfiniteDimension, NoBound, after
 from vcdim.families.models import ModelClass
 
 SMALL_TREE = 32  # a larger limit on the leaves is seldom reached, so δ is spent over sizes instead
 
-_LINEAR = (
+LINEAR = (
     linear_model.LogisticRegression,
     linear_model.LogisticRegressionCV,
     linear_model.Perceptron,
@@ -28,22 +29,33 @@ _LINEAR = (
     svm.LinearSVC,
     LinearDiscriminantAnalysis,
 )
-_TREES = tree.DecisionTreeClassifier, tree.ExtraTreeClassifier
+TREES = tree.DecisionTreeClassifier, tree.ExtraTreeClassifier
 _FORESTS = ensemble.RandomForestClassifier, ensemble.ExtraTreesClassifier
+_BOOSTED = ensemble.AdaBoostClassifier, ensemble.GradientBoostingClassifier
 _NEIGHBORS = neighbors.KNeighborsClassifier, neighbors.RadiusNeighborsClassifier
 
 
-def class_of(model: Any, features: Features, labels: int) -> ModelClass:
-    """For a model that was given these features. Raises NoBound if there is none."""
+def steps_of(model: Any) -> list[Any]:
+    """The classifier comes last."""
     steps = []
     while type(model) in PIPELINES:
         *earlier, model = (step for _, step in model.steps)
         steps += earlier
-    shape = _shape(model, labels)
-    _check_fit(model, shape)
+    return [*steps, model.estimator_ if type(model) is NumberedLabels else model]
+
+
+def class_of(model: Any, features: Features, labels: int) -> ModelClass:
+    """For a model that was given these features. Raises NoBound if there is none."""
+    *steps, model = steps_of(model)
+    if booster := boosters.read(model):
+        shape, width = booster.shape(labels), booster.features
+    else:
+        shape = _shape(model, labels)
+        _check_fit(model, shape)
+        width = _fitted_width(model)
     for step in steps:
         features = after(step, features)
-    features.require(_fitted_width(model), model)
+    features.require(width, model)
     if shape.kind in ("tree", "forest"):
         spoiler = features.mixed_by
     elif shape.kind == "network" and features.degree > 1:
@@ -55,7 +67,8 @@ def class_of(model: Any, features: Features, labels: int) -> ModelClass:
         raise NoBound(f"{spoiler} is learned from the data, and enlarges the class of {name}")
     return replace(
         shape,
-        features=features.count + features.gaps,
+        # A booster may take the zeros of a sparse matrix for missing values.
+        features=(features.count + features.gaps) * (2 if booster and features.sparse else 1),
         degree=shape.degree * features.degree,
         indicators=features.indicators,
         sources=features.sources,
@@ -64,8 +77,8 @@ def class_of(model: Any, features: Features, labels: int) -> ModelClass:
 
 def _fitted_width(model: Any) -> int:
     """The features that the model's own parameters have, or that it says it got, if more."""
-    widths = [model.n_features_in_, *(one.tree_.n_features for one in _trees_of(model))]
-    if type(model) in _LINEAR:
+    widths = [model.n_features_in_, *(one.tree_.n_features for one in trees_of(model))]
+    if type(model) in LINEAR:
         widths.append(model.coef_.shape[-1])
     elif type(model) is MLPClassifier:
         widths.append(len(model.coefs_[0]))
@@ -76,7 +89,10 @@ def _fitted_width(model: Any) -> int:
 
 def _check_fit(model: Any, shape: ModelClass) -> None:
     """The class comes from the settings, and the fitted model has to bear them out."""
-    trees = _trees_of(model)
+    kind_of_labels = getattr(getattr(model, "_label_binarizer", None), "y_type_", "")
+    if kind_of_labels.startswith("multilabel") or isinstance(model.classes_, list):
+        raise NoBound(f"this {type(model).__name__} gives several labels to each row")
+    trees = trees_of(model)
     fits = (
         np.ndim(model.classes_) == 1
         and len(model.classes_) <= shape.labels
@@ -84,7 +100,9 @@ def _check_fit(model: Any, shape: ModelClass) -> None:
         and all(one.get_n_leaves() <= shape.leaves for one in trees)
     )
     if shape.kind == "network":
-        fits &= tuple(layer.shape[1] for layer in model.coefs_) == (*shape.hidden, 1)
+        outputs = 1 if shape.labels == 2 else shape.labels
+        *hidden, last = (layer.shape[1] for layer in model.coefs_)
+        fits &= tuple(hidden) == shape.hidden and last <= outputs
     if not fits:
         raise NoBound(f"the fitted {type(model).__name__} is larger than its settings allow")
 
@@ -93,33 +111,30 @@ def _shape(model: Any, labels: int) -> ModelClass:
     """The class, but for its number of features."""
     kind, name = type(model), type(model).__name__
     linear = ModelClass("argmax", 0, labels)
-    if kind in _LINEAR or (kind is MLPClassifier and model.activation == "identity"):
+    if kind in LINEAR or (kind is MLPClassifier and model.activation == "identity"):
         return linear
     if kind in (svm.SVC, svm.NuSVC):
         return _kernel_machine(model, linear)
-    if kind in _TREES:
+    if kind in TREES:
         return _sized(replace(linear, kind="tree"), model, [model])
     if kind in _NEIGHBORS:
         raise InfiniteDimension(
             "nearest neighbours can fit any labels, so their dimension is infinite"
         )
-    boosters = ensemble.AdaBoostClassifier, ensemble.GradientBoostingClassifier
-    if kind not in (*_FORESTS, *boosters, MLPClassifier):
-        name = type(model.estimator).__name__ if kind is NumberedLabels else name
+    if kind not in (*_FORESTS, *_BOOSTED, MLPClassifier):
         raise NoBound(f"vcdim knows no class that contains this {name}")
-    if labels > 2:
-        raise NoBound(f"the class of {name} is bounded here only for two labels")
     if kind is MLPClassifier:
         if model.activation != "relu":
             raise NoBound(f"networks are bounded here for ReLU, and not for {model.activation}")
         hidden = tuple(np.ravel(model.hidden_layer_sizes).tolist())
         return replace(linear, kind="network", hidden=hidden) if hidden else linear
     if kind is ensemble.AdaBoostClassifier:
-        return _boosted(model)
+        return _boosted(model, labels)
     if getattr(model, "init", None) not in (None, "zero"):
         raise NoBound(f"{name} starts from another model, which enlarges its class")
-    forest = replace(linear, kind="forest", trees=int(model.n_estimators))
-    return _sized(forest, model, _trees_of(model))
+    each_round = labels if kind is ensemble.GradientBoostingClassifier and labels > 2 else 1
+    forest = replace(linear, kind="forest", trees=each_round * int(model.n_estimators))
+    return _sized(forest, model, trees_of(model))
 
 
 def _kernel_machine(model: Any, linear: ModelClass) -> ModelClass:
@@ -142,15 +157,15 @@ def _sized(shape: ModelClass, settings: Any, trees: list[Any]) -> ModelClass:
     return replace(shape, leaves=largest, fitted_leaves=True)
 
 
-def _boosted(model: Any) -> ModelClass:
+def _boosted(model: Any, labels: int) -> ModelClass:
     voters, count = model.estimators_, int(model.n_estimators)
-    if type(voters[0]) not in _TREES:
+    if type(voters[0]) not in TREES:
         raise NoBound("AdaBoost is bounded here only for a vote of trees")
-    if getattr(model, "algorithm", None) == "SAMME.R":  # older releases add up the leaves' values
-        return _sized(ModelClass("forest", 0, 2, trees=count), voters[0], voters)
+    if labels > 2 or getattr(model, "algorithm", None) == "SAMME.R":  # these add up scores
+        return _sized(ModelClass("forest", 0, labels, trees=count), voters[0], voters)
     return _sized(ModelClass("tree", 0, 2, voters=count), voters[0], voters)
 
 
-def _trees_of(model: Any) -> list[Any]:
-    trees = [model] if type(model) in _TREES else getattr(model, "estimators_", [])
+def trees_of(model: Any) -> list[Any]:
+    trees = [model] if type(model) in TREES else getattr(model, "estimators_", [])
     return list(trees.flat if isinstance(trees, np.ndarray) else trees)

@@ -29,7 +29,7 @@ class InfiniteDimension(NoBound):
 
 PIPELINES = Pipeline, TablePipeline
 
-_SCALERS = steps.StandardScaler, steps.RobustScaler, steps.MinMaxScaler, steps.MaxAbsScaler
+SCALERS = steps.StandardScaler, steps.RobustScaler, steps.MinMaxScaler, steps.MaxAbsScaler
 _MONOTONE = steps.QuantileTransformer, steps.PowerTransformer
 _PROJECTIONS = PCA, TruncatedSVD, LinearDiscriminantAnalysis
 _FIXED = steps.Normalizer, steps.Binarizer
@@ -110,9 +110,9 @@ def after(step: Any, before: Features) -> Features:
         raise NoBound(f"on sparse input {name} leaves the zeros alone, and so is not monotone")
     if kind in _FIXED and untouched:
         return before
-    if kind in _MONOTONE or (kind in _SCALERS and getattr(step, "clip", False)):
+    if kind in _MONOTONE or (kind in SCALERS and getattr(step, "clip", False)):
         return replace(learned, bent_by=name)
-    if kind in _SCALERS or kind in _SELECTORS:
+    if kind in SCALERS or kind in _SELECTORS:
         return learned
     if kind in _PROJECTIONS:
         return replace(learned, mixed_by=name, sparse=False)

@@ -1,6 +1,7 @@
 """The three questions, asked with checked, exact numbers.
 
-The class is None only for an inequality that needs nothing, which must then be named.
+The class is None only for an inequality that needs nothing, which must then be named. A class whose
+size was chosen by the data gets only its `share` of δ.
 """
 
 from fractions import Fraction
@@ -53,7 +54,11 @@ class Bounded(Subject, Protocol):
 
 
 def sample_size(
-    subject: Subject | None, goal: Goal, delta: Fraction, inequality: Inequality | None = None
+    subject: Subject | None,
+    goal: Goal,
+    delta: Fraction,
+    inequality: Inequality | None = None,
+    share: Fraction | int = 1,
 ) -> SampleSize:
     """The fewest samples that suffice, by the best two-sided inequality unless one is given."""
     if inequality:
@@ -63,7 +68,8 @@ def sample_size(
         candidates = choosing.two_sided(subject)
     _check_goal(candidates[0], goal)
     reason = candidates[0].unfit(subject, goal.rate)
-    solved = [(one, None if reason else one.samples(subject, goal, delta)) for one in candidates]
+    level = delta * share
+    solved = [(one, None if reason else one.samples(subject, goal, level)) for one in candidates]
     solved.sort(key=lambda pair: (pair[1] is None, pair[1]))
     best, samples = solved[0]
     if samples is None and reason is None:
@@ -71,12 +77,12 @@ def sample_size(
     used = [(one, n) for one, found in solved if found for n in (found, found - 1) if n]
     return SampleSize(
         samples=samples,
-        one_fewer_fails=bool(samples and best.suffices(subject, samples - 1, goal, delta) is False),
+        one_fewer_fails=bool(samples and best.suffices(subject, samples - 1, goal, level) is False),
         necessary=necessary(subject.shattered, goal, delta, best.question)
         if subject and subject.proven and samples
         else None,
         alternatives=tuple(Solution(one.name, found) for one, found in solved[1:] if not reason),
-        **_goal_fields(goal, delta),
+        **_goal_fields(goal, delta, share=share),
         **_shared(subject, best, reason, used),
     )
 
@@ -104,16 +110,18 @@ def risk_bound(
     errors: int | None,
     delta: Fraction,
     inequality: Inequality | None = None,
+    share: Fraction | int = 1,
 ) -> RiskBound:
     """The gap, and with a count of `errors` the risk, that hold with probability 1 - δ."""
     if inequality is None:
         assert subject
-        inequality = choosing.least_gap(_candidates(subject, errors), subject, samples, delta)
+        candidates = _candidates(subject, errors)
+        inequality = choosing.least_gap(candidates, subject, samples, delta * share)
     if errors is None and inequality.question != TWO_SIDED:
         errors = 0
     rate = Fraction(errors or 0, samples)
     reason = inequality.unfit(subject, rate)
-    gap = None if reason else inequality.gap(subject, samples, errors or 0, delta)
+    gap = None if reason else inequality.gap(subject, samples, errors or 0, delta * share)
     return RiskBound(
         samples=samples,
         errors=errors,
@@ -122,7 +130,7 @@ def risk_bound(
         _gap=gap,
         vacuous=gap is None or rate + gap >= 1,
         delta=nearest_float(delta),
-        given=_given(delta=delta, ghost_size=inequality.ghost_size),
+        given=_given(share, delta=delta, ghost_size=inequality.ghost_size),
         **_shared(subject, inequality, reason, [(inequality, samples)]),
     )
 
@@ -133,6 +141,7 @@ def failure_probability(
     errors: int | None,
     epsilon: Fraction,
     inequality: Inequality | None = None,
+    share: Fraction | int = 1,
 ) -> RiskBound:
     """A bound on the probability that the risk is more than ε from the training error rate."""
     if inequality is None:
@@ -146,7 +155,7 @@ def failure_probability(
     delta = log10_delta = None
     if not reason:
         with working(samples, goal.accuracy + EXTRA_BITS[-1]):
-            log_delta = inequality.log_delta(subject, samples, goal)
+            log_delta = inequality.log_delta(subject, samples, goal) - log(share)
             delta, log10_delta = exp_above(log_delta), float_above(upper_end(log_delta / log(10)))
     return RiskBound(
         samples=samples,
@@ -155,7 +164,7 @@ def failure_probability(
         delta=delta,
         log10_delta=log10_delta,
         vacuous=delta is None or delta >= 1,
-        given=_given(epsilon=epsilon, ghost_size=inequality.ghost_size),
+        given=_given(share, epsilon=epsilon, ghost_size=inequality.ghost_size),
         **_shared(subject, inequality, reason, [(inequality, samples)]),
     )
 
@@ -181,16 +190,21 @@ def _check_goal(inequality: Inequality, goal: Goal) -> None:
         raise InputError("the error rate plus epsilon must be below 1: no risk is higher than that")
 
 
-def _goal_fields(goal: Goal, delta: Fraction, power: Fraction | None = None) -> dict[str, Any]:
+def _goal_fields(
+    goal: Goal, delta: Fraction, power: Fraction | None = None, share: Fraction | int = 1
+) -> dict[str, Any]:
     return {
         "epsilon": nearest_float(goal.epsilon),
         "delta": nearest_float(delta),
         "error_rate": nearest_float(goal.rate),
-        "given": _given(epsilon=goal.epsilon, delta=delta, error_rate=goal.rate, power=power),
+        "given": _given(
+            share, epsilon=goal.epsilon, delta=delta, error_rate=goal.rate, power=power
+        ),
     }
 
 
-def _given(**numbers: Fraction | int | None) -> dict[str, str]:
+def _given(share: Fraction | int, **numbers: Fraction | int | None) -> dict[str, str]:
+    numbers["delta_share"] = None if share == 1 else share
     return {key: exact_text(value) for key, value in numbers.items() if value is not None}
 
 

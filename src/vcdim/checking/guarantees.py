@@ -43,6 +43,13 @@ def exact_input(saved: Saved, key: str, zero: bool = False) -> Fraction:
     return number
 
 
+def read_share(saved: Saved) -> Fraction | int:
+    given = saved.part("given")
+    if not given.has("delta_share"):
+        return 1
+    return probability(given.get("delta_share", str), f"{saved.name}: 'delta_share'")
+
+
 def read_goal(saved: Saved, inequality: Inequality) -> Goal:
     goal = Goal(exact_input(saved, "epsilon"), exact_input(saved, "error_rate", zero=True))
     if inequality.question != TWO_SIDED and goal.rate + goal.epsilon >= 1:

@@ -49,7 +49,12 @@ def draw_sample_size(subject: Subject | None, result: SampleSize) -> "Figure":
         _explain(axes, result)
     else:
         counts = _counts(result.samples, max(solved.values()))
-        _curves(axes, _compared(subject, result, rate), counts, _risk(subject, rate, delta))
+        _curves(
+            axes,
+            _compared(subject, result, rate),
+            counts,
+            _risk(subject, rate, delta * _share(result)),
+        )
         axes.axhline(log10(rate + epsilon), color="black", linestyle=":", label="the target")
         _mark(axes, result.samples, log10(rate + epsilon), f"n = {short(result.samples)}")
         _finish(axes, _risk_label(result, rate))
@@ -90,12 +95,12 @@ def draw_bound(subject: Subject | None, result: RiskBound) -> "Figure":
         return figure
     compared = _compared(subject, result, rate)
     if asked == "delta":
-        height, label = _risk(subject, rate, level), _risk_label(result, rate)
+        height, label = _risk(subject, rate, level * _share(result)), _risk_label(result, rate)
         counts = _counts(result.samples, result.samples * (30 if result.vacuous else 1))
         value = result.gap if result.errors is None else result.risk
     else:
         goal = Goal(level, rate)
-        height, label = _log10_delta(subject, goal), "failure probability δ"
+        height, label = _log10_delta(subject, goal, _share(result)), "failure probability δ"
         compared = [one for one in compared if one.question == TWO_SIDED or rate + level < 1]
         enough = INEQUALITIES[result.bound].samples(subject, goal, Fraction(1, 2)) or 0
         counts = _counts(result.samples, max(result.samples, enough))
@@ -146,6 +151,10 @@ def _compared(
     return [chosen, *(one for one in fitting if one.name != chosen.name)]
 
 
+def _share(result: SampleSize | RiskBound) -> Fraction:
+    return Fraction(result.given.get("delta_share", 1))
+
+
 def _risk(subject: Subject | None, rate: Fraction, delta: Fraction) -> Height:
     def height(inequality: Inequality, samples: int) -> float:
         errors = math.floor(rate * samples)
@@ -154,10 +163,10 @@ def _risk(subject: Subject | None, rate: Fraction, delta: Fraction) -> Height:
     return height
 
 
-def _log10_delta(subject: Subject | None, goal: Goal) -> Height:
+def _log10_delta(subject: Subject | None, goal: Goal, share: Fraction) -> Height:
     def height(inequality: Inequality, samples: int) -> float:
         with working(samples):
-            value = upper_end(inequality.log_delta(subject, samples, goal) / log(10))
+            value = upper_end((inequality.log_delta(subject, samples, goal) - log(share)) / log(10))
         return float(value) if abs(value) < 10**300 else math.nan
 
     return height

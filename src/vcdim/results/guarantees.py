@@ -1,6 +1,6 @@
 """Sample sizes, guaranteed errors and failure probabilities."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
@@ -43,17 +43,25 @@ class _Guarantee(Drawable):
     """What was known of a class that its name does not describe."""
     table_points: int | None = None
     """For a table, which guarantees nothing on other points: how many it has."""
+    advice: str | None = None
+    """For a model: what else it would take."""
 
     def _answer(self) -> dict[str, Any]:
         keys = "bound", "guaranteed", "question", "as_published", "reason", "given", "recorded"
         table = {} if self.table_points is None else {"table_points": self.table_points}
-        return {key: getattr(self, key) for key in keys} | table
+        advice = {"advice": self.advice} if self.advice else {}
+        return {key: getattr(self, key) for key in keys} | table | advice
 
-    def _scope(self) -> list[str]:
-        if (count := self.table_points) is None:
-            return []
-        points = f"the table's {count:,} point{'s' * (count != 1)}"
-        return [f"It holds only for data drawn from {points}, and says nothing of any other point."]
+    def _scope(self) -> Iterator[str]:
+        if (count := self.table_points) is not None:
+            points = f"the table's {count:,} point{'s' * (count != 1)}"
+            yield (
+                f"It holds only for data drawn from {points}, and says nothing of any other point."
+            )
+        if share := self.given.get("delta_share"):
+            yield f"The data chose the model's size, so this size gets only {share} of δ."
+        if self.advice:
+            yield self.advice
 
     @property
     def _subject(self) -> str:
@@ -107,7 +115,7 @@ class SampleSize(_Guarantee):
 
     def _lines(self) -> list[str]:
         if self.samples is None:
-            return self._no_guarantee()
+            return [*self._no_guarantee(), *filter(None, [self.advice])]
         status = "sufficient, not necessary" if self.guaranteed else self._status
         claim = self._deviation(f"at most {self.given['epsilon']}")
         if self.question != "two-sided gap":
@@ -204,7 +212,7 @@ class RiskBound(_Guarantee):
 
     def _lines(self) -> list[str]:
         if self.reason:
-            return self._no_guarantee()
+            return [*self._no_guarantee(), *filter(None, [self.advice])]
         data = f"{self.samples:,} sample{'s' * (self.samples != 1)}"
         if self.errors is not None:
             data = f"{self.errors:,} error{'s' * (self.errors != 1)} in {data}"

@@ -35,6 +35,7 @@ def _model(saved: Saved) -> ModelClass:
         kind=choice(saved.get("kind", str), f"kind in {saved.name}", KINDS),
         labels=size(saved, "labels", 2),
         fitted_leaves=saved.get("fitted_leaves", bool),
+        fitted_trees=saved.has("fitted_trees") and saved.get("fitted_trees", bool),
         hidden=tuple(
             whole_number(width, f"{saved.name}: a width", 1, MOST)
             for width in saved.list_of("hidden", int)
@@ -42,6 +43,6 @@ def _model(saved: Saved) -> ModelClass:
         **{key: size(saved, key) for key in ("features", "degree", "leaves", "trees", "voters")},
         **{key: size(saved, key, 0) for key in ("indicators", "sources")},
     )
-    if model.labels > 2 and (model.kind in ("forest", "network") or model.voters > 1):
+    if model.labels > 2 and model.voters > 1:
         raise Refuted("this kind of class is bounded only for two labels")
     return model

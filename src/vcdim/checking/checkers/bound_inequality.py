@@ -8,6 +8,7 @@ from vcdim.checking.guarantees import (
     describe,
     exact_input,
     read_inequality,
+    read_share,
     read_subject,
     sample_count,
 )
@@ -19,16 +20,16 @@ def check(saved: Saved, given: Given) -> Proof:
     if exact.has("ghost_size"):
         inequality = inequality.with_ghost_size(sample_count(exact, "ghost_size"))
     subject, proof = read_subject(saved, given, inequality)
-    samples = sample_count(saved, "samples")
+    samples, share = sample_count(saved, "samples"), read_share(saved)
     errors = saved.integer("errors") if saved.has("errors") else None
     if errors is not None and errors > samples:
         raise Refuted("there are more errors than samples")
     if exact.has("epsilon"):
         what, epsilon = "failure probability", exact_input(saved, "epsilon")
-        result = answers.failure_probability(subject, samples, errors, epsilon, inequality)
+        result = answers.failure_probability(subject, samples, errors, epsilon, inequality, share)
     else:
         what, delta = "gap" if errors is None else "risk", exact_input(saved, "delta")
-        result = answers.risk_bound(subject, samples, errors, delta, inequality)
+        result = answers.risk_bound(subject, samples, errors, delta, inequality, share)
     today, inputs = result.to_dict(), ("errors", "epsilon", "question", "as_published")
     compare(saved, today, inputs)
     bounds = "risk", "gap", "delta", "log10_delta"

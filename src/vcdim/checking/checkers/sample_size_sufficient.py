@@ -13,6 +13,7 @@ from vcdim.checking.guarantees import (
     paper_formulas,
     read_goal,
     read_inequality,
+    read_share,
     read_subject,
     sample_count,
 )
@@ -24,10 +25,11 @@ def check(saved: Saved, given: Given) -> Proof:
     inequality = read_inequality(saved)
     subject, proof = read_subject(saved, given, inequality)
     goal, delta = read_goal(saved, inequality), exact_input(saved, "delta")
+    level = delta * read_share(saved)
 
     def solved(part: Saved, key: str, one: Inequality, asked: Subject | None) -> int | None:
         samples = sample_count(part, key) if part.has(key) else None
-        _check_solution(one, asked, samples, goal, delta)
+        _check_solution(one, asked, samples, goal, level)
         return samples
 
     samples = solved(saved, "samples", inequality, subject)
@@ -40,7 +42,7 @@ def check(saved: Saved, given: Given) -> Proof:
         solved(other, "samples", alternative, subject)
     if saved.has("published"):
         solved(saved, "published", INEQUALITIES["de-mello"], paper_formulas(saved))
-    with_fewer = inequality.suffices(subject, samples - 1, goal, delta) if samples else None
+    with_fewer = inequality.suffices(subject, samples - 1, goal, level) if samples else None
     fails = with_fewer is False
     expected = {
         "guaranteed": (subject is None or subject.proven) and samples is not None,

@@ -1,0 +1,126 @@
+"""The class of a fitted estimator that comes without its data."""
+
+from typing import Any
+
+import numpy as np
+from sklearn import svm
+from sklearn.exceptions import NotFittedError
+from sklearn.impute import SimpleImputer
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import Pipeline
+from sklearn.utils.validation import check_is_fitted
+
+from vcdim.assessment import boosters, mapping
+from vcdim.assessment.preprocessing import PIPELINES, SCALERS, Features, InfiniteDimension, NoBound
+from vcdim.assessment.table_columns import TableColumns
+from vcdim.errors import InputError
+from vcdim.families.given_model import GivenModel
+from vcdim.families.models import ModelClass
+from vcdim.families.registry import by_name
+from vcdim.results.grids import counted
+
+_EXACT = "the model's arithmetic is taken as exact, on dense real numbers"
+_NO_GAPS = "no value is missing"
+_BLIND = "the model's settings, features and labels were chosen without looking at the samples"
+
+
+def class_of(model: Any) -> GivenModel:
+    if isinstance(model, Pipeline) and not model.steps:
+        raise InputError("the pipeline has no step")
+    try:
+        return _class_of(model)
+    except NotFittedError:
+        raise InputError(
+            f"fit the {type(model).__name__} first, since that settles its features and labels"
+        ) from None
+    except NoBound as why:
+        raise InputError(
+            f"no class is known for this {type(model).__name__}: {why}; "
+            "`certify` bounds the error of any classifier, from rows that are new to it"
+        ) from None
+
+
+def _class_of(model: Any) -> GivenModel:
+    *steps, last = mapping.steps_of(model)
+    name = " + ".join(type(one).__name__ for one in (*_real(steps), last))
+    if type(last).__name__ != "Booster":
+        if "ClassifierMixin" not in (kind.__name__ for kind in type(last).__mro__):
+            raise InputError(f"{type(last).__name__} is not a classifier")
+        check_is_fitted(last)
+    booster = boosters.read(last)
+    labels = booster.labels if booster else max(2, len(last.classes_))
+    columns = booster.features if booster and not steps else _columns([*_real(steps), last])
+    has_gaps = bool(booster) or _imputes(steps) or any(map(_routes_gaps, mapping.trees_of(last)))
+    assumptions = (_BLIND, _EXACT, *[_NO_GAPS] * (not has_gaps))
+    is_plain = all(type(step) in SCALERS and not getattr(step, "clip", 0) for step in _real(steps))
+    try:
+        found = mapping.class_of(model, Features.of(columns, columns * has_gaps, False), labels)
+    except InfiniteDimension as why:
+        if not is_plain:
+            raise
+        family = by_name("vc:infinite")
+        return GivenModel(family, f"{name} as {family.name}, since {why}", (), True)  # type: ignore[arg-type]
+    family = found.family()
+    read = f"{name} as {family.name}, since {_why(found, columns, has_gaps)}"
+    reaches = is_plain and not has_gaps and _reaches(last, found)
+    return GivenModel(family, read, assumptions, reaches, found.share)
+
+
+def _real(steps: list[Any]) -> list[Any]:
+    return [step for step in steps if step is not None and not isinstance(step, str)]
+
+
+def _columns(steps: list[Any]) -> int:
+    first = steps[1] if type(steps[0]) is TableColumns else steps[0]
+    if not hasattr(first, "n_features_in_"):
+        raise NoBound(f"{type(first).__name__} does not say how many features it takes")
+    return int(first.n_features_in_)
+
+
+def _imputes(steps: list[Any]) -> bool:
+    for step in steps:
+        parts = step.steps if type(step) in PIPELINES else getattr(step, "transformers", ())
+        if type(step) is SimpleImputer or _imputes([part[1] for part in parts]):
+            return True
+    return False
+
+
+def _routes_gaps(model: Any) -> bool:
+    """A tree that saw no missing value sends them to the larger side of each split."""
+    nodes = model.tree_
+    splits, rows = nodes.children_left >= 0, nodes.n_node_samples
+    is_larger = rows[nodes.children_left] > rows[nodes.children_right]
+    learned = (nodes.missing_go_to_left.astype(bool) != is_larger) | np.isinf(nodes.threshold)
+    return bool(learned[splits].any())
+
+
+def _reaches(model: Any, found: ModelClass) -> bool:
+    """Whether its settings allow every member of the class."""
+    if type(model) in mapping.LINEAR:
+        return getattr(model, "fit_intercept", True) and not getattr(model, "positive", False)
+    if type(model) in (svm.SVC, svm.NuSVC):
+        return bool(model.kernel == "linear")
+    if type(model) in mapping.TREES:
+        limits = model.min_samples_leaf, model.min_samples_split, model.min_weight_fraction_leaf
+        is_deep = (model.max_depth or found.leaves) >= found.leaves - 1
+        return is_deep and limits == (1, 2, 0) and model.monotonic_cst is None
+    return type(model) is MLPClassifier and found.kind == "network"
+
+
+def _why(found: ModelClass, columns: int, has_gaps: bool) -> str:
+    trees = f"{counted(max(found.trees, found.voters), 'tree')} of at most {found.leaves:,} leaves"
+    function = (
+        "an affine function" if found.degree == 1 else f"a polynomial of degree {found.degree}"
+    )
+    does = {
+        "argmax": f"scores each label by {function}",
+        "pairs": f"parts each two labels by {function}",
+        "tree": f"is {'a vote of ' * (found.voters > 1)}{trees}",
+        "forest": f"adds up the leaves of {trees}",
+        "network": "is a ReLU network with these layers",
+    }[found.kind]
+    return (
+        f"it {does} on {counted(columns, 'feature')}"
+        + ", each counted twice for missing values" * has_gaps
+        + "; the data chose that size" * (found.share < 1)
+    )
