@@ -28,7 +28,7 @@ void bind_symmetry(nb::module_& m) {
   m.def(
       "induce",
       [](const SetSystem& system, const Permutation& columns, const Job& job) {
-        require_permutation(columns, system.given_columns().size(), 1);
+        require_permutation(columns, system.given_columns(), 1);
         auto [images, misfit] = induce(job, system, columns);
         return std::pair(std::move(images), misfit);
       },

@@ -19,21 +19,6 @@ Lists sorted_without_repeats(const Lists& lists) {
   return clean;
 }
 
-// The first row of each class of equal rows, ascending.
-Points distinct_rows(uint32_t rows, const Lists& lists, const Points& columns) {
-  RowClasses classes(rows);
-  std::vector<bool> empty(rows, true);
-  for (const uint32_t column : columns) {
-    classes.refine(lists[column]);
-    for (const uint32_t row : lists[column]) empty[row] = false;
-  }
-  Points leaders = classes.take_leaders();
-  const uint32_t first_empty = std::find(empty.begin(), empty.end(), true) - empty.begin();
-  if (first_empty < rows) leaders.push_back(first_empty);
-  std::sort(leaders.begin(), leaders.end());
-  return leaders;
-}
-
 }  // namespace
 
 void RowClasses::refine(List column) {
@@ -68,7 +53,7 @@ Points RowClasses::take_leaders() {
 }
 
 SetSystem::SetSystem(uint32_t rows, const Lists& columns)
-    : given_rows_(rows), given_columns_(sorted_without_repeats(columns)) {
+    : given_rows_(rows), given_lists_(sorted_without_repeats(columns)) {
   Points every_column(columns.size());
   std::iota(every_column.begin(), every_column.end(), 0);
   kept_rows_ = labeling_rows(every_column);
@@ -80,7 +65,7 @@ SetSystem::SetSystem(uint32_t rows, const Lists& columns)
   Points ones;
   for (const uint32_t column : every_column) {
     ones.clear();
-    for (const uint32_t row : given_columns_[column])
+    for (const uint32_t row : given_lists_[column])
       if (renumbered[row] != RowClasses::kNone) ones.push_back(renumbered[row]);
     // At exactly half, row 0 decides, so that complementary columns still come out equal.
     if (2 * ones.size() + (!ones.empty() && ones[0] == 0) > distinct) {
@@ -110,16 +95,57 @@ SetSystem::SetSystem(uint32_t rows, const Lists& columns)
   points_of_ = rows_of_.transposed(distinct);
 }
 
+SetSystem::SetSystem(const BitRows& table, size_t bytes)
+    : given_rows_(table.rows()), given_bits_(table.transposed()), kept_rows_(table.distinct_rows()) {
+  const uint32_t distinct = kept_rows_.size();
+  BitRows lighter = distinct == given_rows_ ? given_bits_ : table.taken(kept_rows_).transposed();
+  Points ones(lighter.rows());
+  for (uint32_t column = 0; column < lighter.rows() && distinct; column++) {
+    if (2 * lighter.ones(column) + (lighter[column][0] & 1) > distinct) lighter.complement(column);
+    ones[column] = lighter.ones(column);
+  }
+  column_of_ = lighter.distinct_rows();
+  std::erase_if(column_of_, [&](uint32_t column) { return ones[column] == 0; });
+  std::sort(column_of_.begin(), column_of_.end(),
+            [&](uint32_t a, uint32_t b) { return std::pair(ones[b], a) < std::pair(ones[a], b); });
+  size_t total = 0;
+  for (const uint32_t column : column_of_) total += ones[column];
+  if (total > bytes / (2 * sizeof(uint32_t))) throw TooLarge();
+  lighter = lighter.taken(column_of_);
+  rows_of_ = lighter.as_lists();
+  points_of_ = lighter.transposed().as_lists();
+}
+
+List SetSystem::given_column(uint32_t column, Points& scratch) const {
+  if (given_bits_.rows() == 0) return given_lists_[column];
+  scratch.clear();
+  given_bits_.append_ones(column, scratch);
+  return scratch;
+}
+
 Points SetSystem::labeling_rows(const Points& columns) const {
-  return distinct_rows(given_rows_, given_columns_, columns);
+  RowClasses classes(given_rows_);
+  std::vector<bool> empty(given_rows_, true);
+  Points scratch;
+  for (const uint32_t column : columns) {
+    const List ones = given_column(column, scratch);
+    classes.refine(ones);
+    for (const uint32_t row : ones) empty[row] = false;
+  }
+  Points leaders = classes.take_leaders();
+  const uint32_t first_empty = std::find(empty.begin(), empty.end(), true) - empty.begin();
+  if (first_empty < given_rows_) leaders.push_back(first_empty);
+  std::sort(leaders.begin(), leaders.end());
+  return leaders;
 }
 
 Lists SetSystem::restricted(const Points& rows, const Points& columns) const {
   Points place(given_rows_, RowClasses::kNone);
   for (uint32_t i = 0; i < rows.size(); i++) place[rows[i]] = i;
   Lists by_column;
+  Points scratch;
   for (const uint32_t column : columns) {
-    for (const uint32_t row : given_columns_[column])
+    for (const uint32_t row : given_column(column, scratch))
       if (place[row] != RowClasses::kNone) by_column.items.push_back(place[row]);
     by_column.end_list();
   }

@@ -1,7 +1,7 @@
 // A finite class as a sparse 0/1 table: a row is a classifier, a column a point.
 #pragma once
 
-#include "search/lists.hpp"
+#include "finite/bit_rows.hpp"
 
 namespace vcdim {
 
@@ -37,8 +37,15 @@ class SetSystem {
   // Takes the table's columns, each a list of rows in any order, repeats allowed.
   SetSystem(uint32_t rows, const Lists& columns);
 
+  // The same from a dense table, and much quicker there. Throws TooLarge if the reduced copy would
+  // take more than `bytes`.
+  SetSystem(const BitRows& table, size_t bytes);
+
   uint32_t given_rows() const { return given_rows_; }
-  const Lists& given_columns() const { return given_columns_; }
+  uint32_t given_columns() const { return std::max(given_lists_.size(), given_bits_.rows()); }
+
+  // The rows with a 1 in a given column, ascending. They may be written into `scratch`.
+  List given_column(uint32_t column, Points& scratch) const;
 
   uint32_t rows() const { return points_of_.size(); }
   uint32_t points() const { return rows_of_.size(); }
@@ -56,7 +63,9 @@ class SetSystem {
 
  private:
   uint32_t given_rows_;
-  Lists given_columns_, rows_of_, points_of_;
+  Lists given_lists_;  // The given columns are in one of these two.
+  BitRows given_bits_;
+  Lists rows_of_, points_of_;
   Points column_of_, kept_rows_;
 };
 

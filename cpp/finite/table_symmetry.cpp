@@ -1,6 +1,8 @@
 #include "finite/table_symmetry.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <unordered_map>
 
 namespace vcdim {
@@ -9,6 +11,7 @@ namespace {
 using symmetry::scrambled;
 
 constexpr size_t kAlwaysSearched = 1 << 15;  // ones
+constexpr size_t kBytesForAnEdge = 20;  // while the graph is built
 constexpr uint32_t kNone = RowClasses::kNone;
 
 // Points hold their rarer label, so only one with as many ones as zeros can be complemented.
@@ -55,13 +58,34 @@ bool heavy_points_look_alike(const SetSystem& system) {
   return true;
 }
 
+// About the pairs that the plain search tests before it is halfway down, where little is pruned:
+// each of the likeliest points in turn keeps its share of the others that it meets often enough.
+double plain_cost(const SetSystem& system) {
+  const double heaviest = system.rows_of(0).size(), density = 2 * heaviest / system.rows();
+  uint32_t heavy = 0;
+  while (heavy < system.points() && 2 * system.rows_of(heavy).size() >= heaviest) heavy++;
+  double sets = 1;
+  for (uint32_t size = 1; size <= std::log2(heaviest) / 2 && size < heavy; size++)
+    sets *= density * (heavy - size + 1) / size;
+  return sets * heavy;
+}
+
+// Where no point has many ones, the plain search is quick, and so must this be. Past some seconds
+// of work, the search for the group goes on only if it has more than that to save.
+uint64_t budget_for(const SetSystem& system) {
+  const double heaviest = system.rows_of(0).size();
+  const double passes = std::min(2 * heaviest * heaviest, 2000.0);
+  return std::min(0x1p23 + passes * system.ones(), std::max(0x1p32, plain_cost(system)));
+}
+
 // Two joined vertices for each point, one for each label, and then a vertex for each row.
-symmetry::Graph graph_of(const SetSystem& system) {
+symmetry::Graph graph_of(const Job& job, const SetSystem& system) {
   const uint32_t labels = 2 * system.points();
   Lists rows_of;
   for (uint32_t point = 0; point < system.points(); point++) {
     const List ones = system.rows_of(point);
-    if (2 * (rows_of.items.size() + 2 * ones.size() + labels) > symmetry::kMostEdges)
+    job.check();
+    if (kBytesForAnEdge * (rows_of.items.size() + 2 * ones.size()) > job.bytes_per_thread)
       throw TooLarge();
     rows_of.items.insert(rows_of.items.end(), ones.begin(), ones.end());
     rows_of.end_list();
@@ -93,13 +117,17 @@ class RowHashes {
  public:
   RowHashes(const Job& job, const SetSystem& system, const Permutation& signed_images)
       : images_(system.rows()) {
+    std::vector<std::array<uint64_t, 2>> keys(system.points());
+    for (uint32_t point = 0; point < system.points(); point++)
+      keys[point] = {scrambled(point), scrambled(signed_images[point] / 2)};
     for (uint32_t row = 0; row < system.rows(); row++) {
       job.check();
-      uint64_t own = 0;
+      uint64_t own = 0, image = 0;
       for (const uint32_t point : system.points_of(row)) {
-        own ^= scrambled(point);
-        images_[row] ^= scrambled(signed_images[point] / 2);
+        own ^= keys[point][0];
+        image ^= keys[point][1];
       }
+      images_[row] = image;
       rows_.emplace(own, row);
     }
   }
@@ -141,11 +169,8 @@ symmetry::Automorphisms find_symmetries(const Job& job, const SetSystem& system)
   if (system.points() == 0) return {};
   const size_t ones = system.ones();
   if (ones > kAlwaysSearched && !heavy_points_look_alike(system)) return {{}, {}, false};
-  // Where no point has many ones, the plain search is quick, and so must this be.
-  const uint64_t heaviest = system.rows_of(0).size();
-  const uint64_t passes = std::min<uint64_t>(2 * heaviest * heaviest, 2000);
-  const uint64_t budget = std::min<uint64_t>((1 << 23) + passes * ones, uint64_t{1} << 32);
-  symmetry::Automorphisms found = symmetry::find_automorphisms(job, graph_of(system), budget);
+  symmetry::Automorphisms found =
+      symmetry::find_automorphisms(job, graph_of(job, system), budget_for(system));
   for (Permutation& labels : found.generators) {
     for (uint32_t point = 0; point < system.points(); point++) labels[point] = labels[2 * point];
     labels.resize(system.points());
@@ -181,16 +206,17 @@ std::optional<uint32_t> row_without_image(const Job& job, const SetSystem& syste
 Induced induce(const Job& job, const SetSystem& system, const Permutation& columns) {
   // Hashes match the columns with the points. Whatever comes of that is checked row by row.
   uint64_t all_rows = 0;
-  for (uint32_t row = 0; row < system.given_rows(); row++) all_rows += scrambled(row);
-  std::vector<uint64_t> hashes(columns.size());
+  std::vector<uint64_t> keys(system.given_rows()), hashes(columns.size());
+  for (uint32_t row = 0; row < system.given_rows(); row++) all_rows += keys[row] = scrambled(row);
+  Points scratch;
   for (uint32_t column = 0; column < columns.size(); column++) {
     job.check();
-    for (const uint32_t row : system.given_columns()[column]) hashes[column] += scrambled(row);
+    for (const uint32_t row : system.given_column(column, scratch)) hashes[column] += keys[row];
   }
   std::unordered_map<uint64_t, uint32_t> signed_point{{0, kNone}, {all_rows, kNone}};
   for (uint32_t point = 0; point < system.points(); point++) {
     const uint32_t column = system.column_of(point);
-    const List given = system.given_columns()[column], kept = system.rows_of(point);
+    const List given = system.given_column(column, scratch), kept = system.rows_of(point);
     const bool complemented =
         !std::binary_search(given.begin(), given.end(), system.given_row(kept[0]));
     signed_point[hashes[column]] = 2 * point + complemented;

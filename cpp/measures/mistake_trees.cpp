@@ -88,7 +88,8 @@ class MistakeTrees::Walker {
     if (place == kNowhere) throw std::invalid_argument("there is no such tree");
     columns[at] = system.column_of(table.points[place]);
     if (depth == 1) return;
-    const List ones = system.given_columns()[columns[at]];
+    Points scratch;
+    const List ones = system.given_column(columns[at], scratch);
     Points sides[2];
     for (const uint32_t row : table.rows)
       sides[std::binary_search(ones.begin(), ones.end(), system.given_row(row))].push_back(row);

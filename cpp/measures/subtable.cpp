@@ -97,13 +97,13 @@ Points DenseTable::row_images(const Job& job, const Points& signed_images) const
 
 Points DenseTable::points_of_columns(const Job& job) const {
   const Index index(job, by_point, system.points());
-  Points kept(system.given_rows(), kNowhere), points;
+  Points kept(system.given_rows(), kNowhere), points, scratch;
   for (uint32_t row = 0; row < system.rows(); row++) kept[system.given_row(row)] = row;
   Words ones;
-  for (uint32_t column = 0; column < system.given_columns().size(); column++) {
+  for (uint32_t column = 0; column < system.given_columns(); column++) {
     job.check();
     ones.assign(by_point.words, 0);
-    for (const uint32_t row : system.given_columns()[column])
+    for (const uint32_t row : system.given_column(column, scratch))
       if (kept[row] != kNowhere) flip_bit(ones.data(), kept[row]);
     points.push_back(index.find(ones));
     if (points.back() != kNowhere || ones.empty()) continue;

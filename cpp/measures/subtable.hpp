@@ -13,9 +13,6 @@ constexpr uint32_t kNowhere = ~0u;
 inline bool has_bit(const uint64_t* words, uint32_t at) { return words[at / 64] >> at % 64 & 1; }
 inline void flip_bit(uint64_t* words, uint32_t at) { words[at / 64] ^= uint64_t{1} << at % 64; }
 
-// The last word of a set of all `bits` bits.
-constexpr uint64_t last_word(uint32_t bits) { return ~uint64_t{0} >> -bits % 64; }
-
 // Some rows of a cell, and how to copy them.
 class Selection {
  public:

@@ -13,6 +13,9 @@ namespace vcdim {
 constexpr uint32_t words_for(size_t bits) { return (bits + 63) / 64; }
 constexpr uint32_t blocks_for(size_t points) { return (points + kLanes - 1) / kLanes; }
 
+// The last word of a set of all `bits` bits.
+constexpr uint64_t last_word(uint32_t bits) { return ~uint64_t{0} >> -bits % 64; }
+
 // An array that only grows, forgets its contents when it does, and starts on a cache line.
 template <class T>
 class Scratch {

@@ -148,7 +148,7 @@ class Search {
     return at == size_;
   }
 
-  // Terms are positive and below 2^38, so a sum of at most 2^25 never comes back to 0.
+  // Terms are positive and below 2^38, so a sum of fewer than 2^26 never comes back to 0.
   List sum_up(const Partition& node, const Points& changed) {
     uint64_t* const sums = sums_.data();
     uint32_t* const met = met_.data();
@@ -261,7 +261,6 @@ class Search {
 
 Automorphisms find_automorphisms(const Job& job, const Graph& graph, uint64_t budget) {
   if (graph.leading == 0) return {};
-  if (graph.neighbors.items.size() > kMostEdges) throw TooLarge();
   return Search(job, graph, budget).run();
 }
 

@@ -22,9 +22,6 @@ struct Automorphisms {
   bool complete = true;
 };
 
-// The most edges, counting each in both directions.
-constexpr size_t kMostEdges = size_t{1} << 25;
-
 // `budget` counts edges and vertices visited.
 Automorphisms find_automorphisms(const Job& job, const Graph& graph, uint64_t budget);
 

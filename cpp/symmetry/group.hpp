@@ -37,6 +37,7 @@ class Group {
   static Group mixed_from(uint32_t degree, const std::vector<Permutation>& generators);
 
   bool is_trivial() const { return elements_.empty(); }
+  const std::vector<Permutation>& elements() const { return elements_; }
   uint32_t orbits() const { return orbits_; }
   size_t numbers() const { return (elements_.size() + 2) * leader_.size(); }
 

@@ -50,6 +50,9 @@ class SetSystem:
     def from_ones(
         rows: int, columns: int, one_rows: array[int], one_columns: array[int], /
     ) -> SetSystem: ...
+    @staticmethod
+    def from_bits(rows: int, columns: int, bits: bytearray, most_bytes: int, /) -> SetSystem:
+        """Each row takes a multiple of eight bytes, and its first column is the lowest bit."""
     rows: int
     points: int
     def ones(self, point: int, /) -> int: ...
@@ -77,6 +80,12 @@ def orbit_sizes(degree: int, generators: Sequence[Sequence[int]], job: Job, /) -
 def shatter_columns(
     system: SetSystem, group: TableGroup, size: int, job: Job, unit: Unit, /
 ) -> Outcome: ...
+
+class QuadTable:
+    @staticmethod
+    def of(system: SetSystem, group: TableGroup, most_triples: int, job: Job, /) -> QuadTable: ...
+    def shatter(self, size: int, job: Job, unit: Unit, /) -> Outcome: ...
+
 def grow_greedily(system: SetSystem, points: int, job: Job, /) -> Outcome: ...
 def grow_columns(
     system: SetSystem, group: TableGroup, most: Sequence[int], floor: int, job: Job, unit: Unit, /

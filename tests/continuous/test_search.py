@@ -225,7 +225,8 @@ def test_a_smaller_case_is_included(name):
 def test_a_union_is_measured_without_its_repeats(monkeypatch):
     """Its 1,024 pairs on 32 points give 528 sets at most."""
     family = by_name("union(parities:5,parities:5)")
-    monkeypatch.setattr(type(family), "most_labels", 528 * 32)
+    monkeypatch.setattr(type(family), "most_labels", 1000)
+    monkeypatch.setattr("vcdim.families.base._MOST_PACKED_LINES", 528)
     assert dimension(family).value == 5
-    monkeypatch.setattr(type(family), "most_labels", 100 * 32)
+    monkeypatch.setattr("vcdim.families.base._MOST_PACKED_LINES", 100)
     assert "labels in its table, the limit" in dimension(family.name).reason

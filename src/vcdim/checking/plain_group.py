@@ -45,6 +45,12 @@ class PlainGroup:
             highest = highest[highest]
         return highest
 
+    @cached_property
+    def lowest(self) -> Names:
+        lowest = np.arange(self._degree)
+        np.minimum.at(lowest, self.highest, np.arange(self._degree))
+        return lowest[self.highest]
+
     def stabilizer(self, fixed: int) -> "PlainGroup":
         if not self._elements:
             return self

@@ -5,13 +5,13 @@ after negating the columns in which the first pattern has a 1. One more column
 holds the parities, and is as good as any other: docs/pruning.md says why.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, combinations, permutations, product
 
 import numpy as np
 
-from vcdim.checking.plain_search import Labels, Names, Node, halving
+from vcdim.checking.plain_search import Labels, Names, Node, Path, halving
 
 MOST_INPUTS = 19
 Patterns = tuple[int, ...]
@@ -148,11 +148,11 @@ class IsingTree:
         self._remaining = size - 4
         self._threshold = threshold
 
-    def roots(self, first: int, last: int | None) -> Iterator[tuple[int, Node]]:
+    def roots(self, within: Callable[[Path], bool]) -> Iterator[tuple[Path, Node]]:
         types = self._types
-        for rank in range(len(types.quads))[max(first, 0) : None if last is None else last + 1]:
+        for rank in (rank for rank in range(len(types.quads)) if within((rank,))):
             if types.smallest_cells[rank] >= 2**self._remaining and types.lowest_like[rank] == rank:
-                yield rank, self._root(rank)
+                yield (rank,), self._root(rank)
 
     def _root(self, rank: int) -> Node:
         types, inputs, quad = self._types, self._types.inputs, self._types.quads[rank]

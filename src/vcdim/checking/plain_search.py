@@ -42,8 +42,8 @@ class Node:
 
 
 class Tree(Protocol):
-    def roots(self, first: int, last: int | None) -> Iterator[tuple[int, Node]]:
-        """The nodes at the branches `first` to `last` of the top, where a set could lie."""
+    def roots(self, within: Callable[[Path], bool]) -> Iterator[tuple[Path, Node]]:
+        """The first nodes, with their paths, that are `within` the unit and could hold a set."""
 
 
 def halving(cells: list[Labels], remaining: int) -> Labels:
@@ -90,8 +90,8 @@ def find_shattered(
                 return found
         return None
 
-    for branch, root in tree.roots(start[0] if start else 0, end[0] if end else None):
-        if within((branch,)) and (found := search(root, (branch,))):
+    for path, root in tree.roots(within):
+        if found := search(root, path):
             return found
     return None
 

@@ -1,13 +1,13 @@
 """The search tree of a finite class, for the second search."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from vcdim.checking.plain_group import PlainGroup
-from vcdim.checking.plain_search import Labels, Names, Node, halving
+from vcdim.checking.plain_search import Labels, Names, Node, Path, halving
 from vcdim.readers.incidence import Incidence
 
 
@@ -66,14 +66,14 @@ class TableTree:
         reduced = set(map(frozenset, self._points_of))
         self._group = PlainGroup.checked(generators, reduced, len(points))
 
-    def roots(self, first: int, last: int | None) -> Iterator[tuple[int, Node]]:
-        for root in range(len(self._rows_of))[max(first, 0) : None if last is None else last + 1]:
+    def roots(self, within: Callable[[Path], bool]) -> Iterator[tuple[Path, Node]]:
+        for root in range(len(self._rows_of)):
             highest = self._group.highest
-            if highest[root] > root:
+            if highest[root] > root or not within((root,)):
                 continue
             rules = _Stabilizer(self._names, root, self._group.stabilizer(root))
             if self._size == 1:
-                yield root, Node(rules, np.zeros(0, np.int64), [], 0)
+                yield (root,), Node(rules, np.zeros(0, np.int64), [], 0)
                 continue
             shared = Counter(y for row in self._rows_of[root] for y in self._points_of[row])
             need = 2 ** (self._size - 2)
@@ -87,4 +87,4 @@ class TableTree:
             cells = [labels[labels[:, 0]], labels[~labels[:, 0]]]
             kept = halving(cells, self._size - 1)
             names = root - np.array(points)[kept]
-            yield root, Node(rules, names, [cell[:, kept] for cell in cells], self._size - 1)
+            yield (root,), Node(rules, names, [cell[:, kept] for cell in cells], self._size - 1)

@@ -12,6 +12,7 @@ from vcdim.lazy import lazy_imports
 
 with lazy_imports():
     from vcdim.checking import plain_ising
+    from vcdim.checking.plain_quads import QuadTree
     from vcdim.checking.plain_search import find_shattered
     from vcdim.checking.plain_table import TableTree
     from vcdim.families.named.ising import IsingPerceptron
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from vcdim.checking.plain_search import Tree
 
 Path = tuple[int, ...]
-FORMAT = 2
+FORMAT = 3
 
 
 def check_refutation(saved: Saved, given: Given) -> tuple[str, dict[str, int]]:
@@ -98,12 +99,16 @@ def _tree_of_perceptron(saved: Saved, given: Given, size: int) -> "Tree":
 
 
 def _tree_of_table(saved: Saved, given: Given, size: int) -> "Tree":
-    generators = _generators(saved.part("refutation"))
+    refutation = saved.part("refutation")
+    generators, from_quads = _generators(refutation), refutation.keys.get("from_quads")
+    if from_quads and size <= 4:
+        raise Refuted("a search from quads is for sets of more than four points")
+    tree = QuadTree if from_quads else TableTree
     if classes.is_named(saved):
-        return TableTree(classes.built_in(saved, FiniteClass).table(), size, generators)
+        return tree(classes.built_in(saved, FiniteClass).table(), size, generators)
     if given.source is None:
         raise InputError("to recheck a finite class's units, give its file after the result")
-    return TableTree(classes.given_table(saved, given).table(), size, generators)
+    return tree(classes.given_table(saved, given).table(), size, generators)
 
 
 def _generators(refutation: Saved) -> list[list[int]]:

@@ -24,6 +24,7 @@ with lazy_imports():
     from vcdim.readers.incidence import Incidence, Named
     from vcdim.readers.points import points_by_names
     from vcdim.results.count import Count
+    from vcdim.search import machine
     from vcdim.search.table_group import group_for
     from vcdim.search.table_kernel import TableKernel
 
@@ -44,6 +45,8 @@ if TYPE_CHECKING:
 MOST_ENUMERATED = 2**24  # labels worked out one by one, which take some seconds
 MOST_TABULATED = 2**26  # labels of a class that works out whole rows at once
 _MOST_QUICK = 2**21
+_SHARE_FOR_BITS = 32  # of the memory: the lists of a table's ones take up to 32 times its bits
+_MOST_PACKED_LINES = 2**20  # members, and points, of a table with more labels than that
 
 
 class Construction(NamedTuple):
@@ -273,9 +276,12 @@ class FiniteClass(HypothesisClass):
 
     def tabulated(self, check: Callable[[], None] | None = None) -> "PortableSetSystem":
         """The table as the native searches take it. It is built once."""
-        if not self.table_kernel.is_loaded:
-            self.table_kernel.load(self.table(check))
-        return self.table_kernel.system
+        if not (kernel := self.table_kernel).is_loaded:
+            if self._surely_fits or self.is_written_out:
+                kernel.load(self.table(check))
+            else:
+                kernel.load_packed(*self._packed_table(check))
+        return kernel.system
 
     def group(self, runner: "Runner") -> "Group":
         """The symmetries of the table that the search is to use."""
@@ -373,12 +379,10 @@ class FiniteClass(HypothesisClass):
 
     def require_table(self) -> None:
         if not self.has_table:
-            raise self._too_large()
+            raise self._too_large(self.most_labels)
 
-    def _too_large(self) -> OutOfReach:
-        return OutOfReach(
-            f"{self.name} has more than {self.most_labels:,} labels in its table, the limit"
-        )
+    def _too_large(self, most: int, why: str = "") -> OutOfReach:
+        return OutOfReach(f"{self.name} has more than {most:,} labels in its table, the limit{why}")
 
     def table(self, check: Callable[[], None] | None = None) -> "Incidence":
         """Worked out anew, with frequent calls to `check`."""
@@ -388,16 +392,45 @@ class FiniteClass(HypothesisClass):
             self.name, Named(members, self.member_name), Named(points, self.point_name)
         )
         (budget := Budget(check, inf)).spend(self.point_count)
-        rows = self.rows(points, budget)
-        if not self._surely_fits:
-            most = self.most_labels // self.point_count
-            if len(rows := list(islice(rows, most + 1))) > most:
-                raise self._too_large()
-        for row, (member, labeling) in enumerate(rows):
+        for row, (member, labeling) in enumerate(self._rows_within(self.most_labels, budget)):
             budget.spend(50 + self.point_count)
             members.append(member)
             table.add_row(row, ones_of(labeling))
         return table
+
+    def _packed_table(
+        self, check: Callable[[], None] | None
+    ) -> tuple[Sequence[str], Sequence[str], bytearray]:
+        """The names of the members and points, and the rows as bits, for a table with many ones."""
+        most_labels = 8 * machine.memory_allowance() // _SHARE_FOR_BITS
+        if not self.has_table:
+            if self.most_labels < MOST_TABULATED or self._longest_side > _MOST_PACKED_LINES:
+                raise self._too_large(self.most_labels)
+            if self.most_members * self.point_count > most_labels:
+                raise self._too_large(most_labels, " for this machine's memory")
+        members, bits, budget = list[int](), bytearray(), Budget(check, inf)
+        row_bytes = (self.point_count + 63) // 64 * 8
+        most_labels = min(most_labels, _MOST_PACKED_LINES * self.point_count)
+        for member, labeling in self._rows_within(most_labels, budget):
+            budget.spend(20 + row_bytes // 8)
+            members.append(member)
+            bits += labeling.to_bytes(row_bytes, "little")
+        points = Named(range(self.point_count), self.point_name)
+        return Named(members, self.member_name), points, bits
+
+    @property
+    def _longest_side(self) -> int:
+        return max(self.most_members, self.point_count)
+
+    def _rows_within(self, most_labels: int, budget: Budget) -> Iterable[tuple[int, int]]:
+        """All rows. If they may be too many, that is found out before any is written."""
+        rows = self.rows(range(self.point_count), budget)
+        if self.most_members * self.point_count <= most_labels:
+            return rows
+        most = most_labels // self.point_count
+        if len(listed := list(islice(rows, most + 1))) > most:
+            raise self._too_large(most_labels)
+        return listed
 
     def capacity(self, find_dimension: "Callable[[], Dimension] | None" = None) -> "Bounded":
         size, fields = max(self.size, 1), self.report()

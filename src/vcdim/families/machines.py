@@ -79,8 +79,10 @@ class Machine(CubeClass):
         """Those of the last unit's inputs; rotating the units; swapping the last two."""
         yield from self.of_the_cube(self.fan_in)
         width, points = self.fan_in, range(self.point_count)
+        low = (1 << width) - 1
+        # The parity of a unit's inputs can take the place of one: docs/pruning.md says why.
+        yield [x & ~1 | (x & low).bit_count() % 2 for x in points]
         if self.units > 1:
-            low = (1 << width) - 1
             yield [x >> width | (x & low) << self.inputs - width for x in points]
             yield [x ^ ((x ^ x >> width) & low) * (low + 2) for x in points]
 

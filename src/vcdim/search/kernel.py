@@ -51,6 +51,10 @@ class Kernel(ABC):
     def shattering(self, runner: Runner, size: int) -> Traversal:
         """The search for a shattered set of this size. It must pickle."""
 
+    def shattering_from_quads(self, runner: Runner, size: int) -> Traversal | None:
+        """The same in the order that suits a very large group, if the class has one."""
+        return None
+
     @abstractmethod
     def growing(self, runner: Runner) -> tuple[_core.SetSystem, GrowthTraversal]:
         """The class written out, and the search for the most labelings. That must pickle."""

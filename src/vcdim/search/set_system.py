@@ -6,19 +6,28 @@ from typing import Any
 from vcdim import _core
 from vcdim.caching import cached_property
 from vcdim.lazy import lazy_imports
+from vcdim.search import machine
+from vcdim.symmetry.group import Permutation
 
 with lazy_imports():
     from hashlib import sha256
 
+_MOST_TIGHTNESSES = 2**28  # four bytes each: one for each point and orbit of triples
+
 
 class PortableSetSystem:
-    """The positions of a table's ones, and the native structure built from them."""
+    """A table, and the native structures built from it.
 
-    def __init__(
-        self, rows: int, columns: int, one_rows: "array[int]", one_columns: "array[int]"
-    ) -> None:
-        self._parts = rows, columns, one_rows, one_columns
-        self.native = _core.SetSystem.from_ones(*self._parts)
+    `cells` is the rows of its ones and their columns, or else all its rows as bits.
+    """
+
+    def __init__(self, rows: int, columns: int, *cells: "array[int] | bytearray") -> None:
+        self._parts: tuple[Any, ...] = rows, columns, *cells
+        if isinstance(bits := cells[0], bytearray):
+            self.native = _core.SetSystem.from_bits(rows, columns, bits, machine.memory_allowance())
+        else:
+            self.native = _core.SetSystem.from_ones(*self._parts)
+        self._quads: tuple[tuple[Permutation, ...], _core.QuadTable] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PortableSetSystem, self._parts
@@ -29,3 +38,12 @@ class PortableSetSystem:
         for indices in self._parts[2:]:
             digest.update(indices)
         return digest.hexdigest()[:32]
+
+    def quads(self, generators: tuple[Permutation, ...], job: _core.Job) -> _core.QuadTable:
+        """Raises MemoryError if the group leaves too many orbits of triples."""
+        known, points = self._quads, self.native.points
+        if known is None or known[0] != generators:
+            group = _core.TableGroup(points, generators)
+            table = _core.QuadTable.of(self.native, group, _MOST_TIGHTNESSES // points, job)
+            known = self._quads = generators, table
+        return known[1]

@@ -18,6 +18,7 @@ class SearchState:
         self.frontier: Frontier | None = None
         self.refutation: tuple[int, list[Done]] | None = None
         """The smallest size refuted, and the units that did it."""
+        self.refuted_from_quads = False
         self.group: Group | None = None
         self._tracked: tuple[ProvenBounds, ProvenBounds | None] | None = None
         self._saved_bounds: dict[str, Any] | None = None
@@ -46,6 +47,7 @@ class SearchState:
             "ledger": frontier
             and {"question": frontier.question, "pending": frontier.pending, "done": frontier.done},
             "refutation": self.refutation,
+            **({"from_quads": True} if self.refuted_from_quads else {}),
             "symmetry": self.group and self.group.to_json(),
         }
 
@@ -62,6 +64,7 @@ class SearchState:
         if saved["refutation"]:
             size, done = saved["refutation"]
             self.refutation = size, _done(done)
+            self.refuted_from_quads = bool(saved.get("from_quads"))
         if group := saved.get("symmetry"):  # format 1 has none
             self.group = Group.from_json(group)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from vcdim import _core
+from vcdim.errors import OutOfReach
 from vcdim.readers.incidence import Incidence
 from vcdim.search.frontier import Traversal
 from vcdim.search.kernel import GrowthTraversal, Kernel
@@ -12,6 +13,10 @@ from vcdim.search.runner import Runner
 from vcdim.search.set_system import PortableSetSystem
 from vcdim.search.table_group import TableNames, native_group
 from vcdim.symmetry.group import Permutation
+
+# Starting from quads pays where there are many, and they fall into few orbits.
+LEAST_SIZE_FOR_QUADS, LEAST_POINTS_FOR_QUADS = 7, 1000
+MOST_TRIPLES = 4096  # ordered triples of points for each element of the group
 
 
 class TableKernel(Kernel):
@@ -28,6 +33,16 @@ class TableKernel(Kernel):
         self.names = TableNames(self._name, table.rows, table.columns)
         shape = len(table.rows), len(table.columns)
         self._system = PortableSetSystem(*shape, table.one_rows, table.one_columns)
+
+    def load_packed(self, rows: Sequence[str], columns: Sequence[str], bits: bytearray) -> None:
+        self.names = TableNames(self._name, rows, columns)
+        try:
+            self._system = PortableSetSystem(len(rows), len(columns), bits)
+        except MemoryError:
+            raise OutOfReach(
+                f"the table of {self._name} takes more than half the memory even without its "
+                "repeats, and that is the limit"
+            ) from None
 
     @property
     def is_loaded(self) -> bool:
@@ -56,6 +71,19 @@ class TableKernel(Kernel):
     def shattering(self, runner: Runner, size: int) -> Traversal:
         return partial(_shatter_columns, self.system, runner.state.generators, size)
 
+    def shattering_from_quads(self, runner: Runner, size: int) -> Traversal | None:
+        system, group = self.system, runner.state.group
+        points = system.native.points
+        if size < LEAST_SIZE_FOR_QUADS or points < LEAST_POINTS_FOR_QUADS or not group:
+            return None
+        if points**3 > MOST_TRIPLES * group.order:
+            return None
+        try:
+            runner.call(partial(system.quads, group.generators))
+        except MemoryError:
+            return None
+        return partial(_shatter_from_quads, system, group.generators, size)
+
     def growing(self, runner: Runner) -> tuple[_core.SetSystem, GrowthTraversal]:
         return self.system.native, partial(_grow_columns, self.system, runner.state.generators)
 
@@ -69,6 +97,16 @@ def _shatter_columns(
 ) -> _core.Outcome:
     group = native_group(system.native.points, generators)
     return _core.shatter_columns(system.native, group, size, job, unit)
+
+
+def _shatter_from_quads(
+    system: PortableSetSystem,
+    generators: tuple[Permutation, ...],
+    size: int,
+    job: _core.Job,
+    unit: _core.Unit,
+) -> _core.Outcome:
+    return system.quads(generators, job).shatter(size, job, unit)
 
 
 def _grow_columns(

@@ -9,6 +9,7 @@ from functools import partial
 from vcdim.lazy import lazy_imports
 from vcdim.search.forecast import Forecast
 from vcdim.search.frontier import Frontier, Report, Traversal, Unit, run_unit
+from vcdim.search.kernel import Kernel
 from vcdim.search.runner import Runner
 
 with lazy_imports():
@@ -54,9 +55,15 @@ def find(runner: Runner, traversal: Traversal) -> list[int] | None:
     return _first_found(walk(runner, Frontier("a side search"), lambda: traversal, local=True))
 
 
-def decide(runner: Runner, traversal: Traversal, size: int) -> list[int] | None:
-    """A shattered set of this size, or None once that is refuted. The traversal must pickle."""
-    frontier = runner.frontier_for(f"a shattered set of {size}")
+def decide(runner: Runner, kernel: Kernel, size: int) -> list[int] | None:
+    """A shattered set of this size, or None once that is refuted."""
+    question, begun = f"a shattered set of {size}", runner.state.frontier
+    is_begun = begun is not None and begun.question == question  # then it keeps its order
+    from_quads = None if is_begun else kernel.shattering_from_quads(runner, size)
+    traversal = from_quads or kernel.shattering(runner, size)
+    frontier = runner.frontier_for(
+        f"{question}, from its tightest quad" if from_quads else question
+    )
     found = None
     if runner.settings.estimating:
         found = estimate_or_finish(runner, frontier, traversal, size)
@@ -64,4 +71,5 @@ def decide(runner: Runner, traversal: Traversal, size: int) -> list[int] | None:
         found = _first_found(walk(runner, frontier, lambda: traversal))
     if found is None:
         runner.state.refutation = size, sorted(frontier.done)
+        runner.state.refuted_from_quads = from_quads is not None
     return found

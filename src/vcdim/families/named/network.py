@@ -32,7 +32,7 @@ from vcdim.shapes import Point
 from vcdim.shapes.labelings import with_repeats
 
 with lazy_imports():
-    from vcdim.families.discrete_networks import StoredNetwork, sign_network
+    from vcdim.families.named._discrete_networks import StoredNetwork, sign_network
     from vcdim.shapes import model_regions, relu
 
 if TYPE_CHECKING:

@@ -62,7 +62,7 @@ def narrow(
         if not dimension.lower < size <= dimension.upper:
             size = dimension.upper if kernel.from_above else dimension.lower + 1
         runner.reporter.doing = f"looking for a shattered set of {size}"
-        found = decide(runner, kernel.shattering(runner, size), size)
+        found = decide(runner, kernel, size)
         if found is None:
             dimension.at_most(size - 1)
         else:
@@ -124,16 +124,17 @@ def _offer_smaller_cases(family: FiniteClass, runner: Runner, dimension: ProvenB
 
 
 def _with_refutation(result: Dimension, runner: Runner) -> Dimension:
-    size, done = runner.state.refutation or (0, [])
+    state = runner.state
+    size, done = state.refutation or (0, [])
     if not done or result.upper != size - 1:
         return result
     units = [{"start": unit.start, "end": unit.end, "nodes": unit.nodes} for unit in done]
     return replace(
         result,
         refutation={
-            "format": 2,
+            **({"format": 3, "from_quads": True} if state.refuted_from_quads else {"format": 2}),
             "size": size,
             "units": units,
-            "generators": runner.state.generators,
+            "generators": state.generators,
         },
     )
