@@ -18,6 +18,7 @@ from vcdim import _core
 from vcdim.checking.plain_quads import QuadTree
 from vcdim.checking.plain_search import find_shattered
 from vcdim.families.base import FiniteClass
+from vcdim.families.cube import CubeClass
 from vcdim.search import frontier, table_kernel
 from vcdim.search import machine as this_machine
 
@@ -156,3 +157,10 @@ def test_a_named_table_past_the_limit_for_lists_is_packed(monkeypatch):
     monkeypatch.setattr("vcdim.families.base._SHARE_FOR_BITS", 1)
     monkeypatch.setattr(this_machine, "memory_allowance", lambda: 2**17)
     assert "without its repeats" in vcdim.dimension("parity-machine:2x5").reason
+
+
+def test_only_a_time_limit_starts_a_search_past_the_limit_on_labels(monkeypatch):
+    monkeypatch.setattr(CubeClass, "most_labels", 2**15)
+    monkeypatch.setattr("vcdim.families.base.MOST_TABULATED", 2**15)
+    assert "the limit without time_limit" in vcdim.dimension("parity-machine:2x5").reason
+    assert vcdim.dimension("parity-machine:2x5", time_limit=600).value == 7

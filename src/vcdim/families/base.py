@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from vcdim.bits import labeling_of, ones_of
 from vcdim.budget import Budget, spend
 from vcdim.caching import cached_property, uncached
-from vcdim.errors import OutOfReach
+from vcdim.errors import OutOfReach, option
 from vcdim.families.sample import Obstacle, Sample, counts_of_prefixes, obstacle_in_prefixes
 from vcdim.families.spec import Spec
 from vcdim.lazy import lazy_imports
@@ -238,6 +238,10 @@ class FiniteClass(HypothesisClass):
     def member_name(self, member: int) -> str:
         return str(member)
 
+    def distinct_member_name(self, member: int) -> str:
+        """For a witness that lists members. No two share one."""
+        return self.member_name(member)
+
     def row_name(self, row: int) -> str:
         """The member in a row of the table, once that is built. No two rows share a name."""
         return self.table_kernel.names.rows[row]
@@ -274,18 +278,20 @@ class FiniteClass(HypothesisClass):
     def table_kernel(self) -> "TableKernel":
         return TableKernel(self.name, self.most_members)
 
-    def tabulated(self, check: Callable[[], None] | None = None) -> "PortableSetSystem":
+    def tabulated(self, runner: "Runner | None" = None) -> "PortableSetSystem":
         """The table as the native searches take it. It is built once."""
         if not (kernel := self.table_kernel).is_loaded:
+            check = runner.check if runner else None
             if self._surely_fits or self.is_written_out:
                 kernel.load(self.table(check))
             else:
-                kernel.load_packed(*self._packed_table(check))
+                has_time_limit = bool(runner and runner.settings.has_time_limit)
+                kernel.load_packed(*self._packed_table(check, has_time_limit))
         return kernel.system
 
     def group(self, runner: "Runner") -> "Group":
         """The symmetries of the table that the search is to use."""
-        system = self.tabulated(runner.check).native
+        system = self.tabulated(runner).native
         runner.reporter.doing = "looking for symmetries"
         own = list(map(list, self.symmetries())) if runner.settings.symmetry == "auto" else []
         return group_for(self.table_kernel.names, system, own, runner)
@@ -294,7 +300,7 @@ class FiniteClass(HypothesisClass):
         """Hands its kernel all that a search needs, so that no search calls back."""
         if self.kernel.needs_table:
             runner.reporter.doing = "building the table"
-            self.tabulated(runner.check)
+            self.tabulated(runner)
         self.kernel.prepare(runner, dimension)
         if self.kernel.needs_table:
             runner.use_group(self.group(runner))
@@ -315,6 +321,11 @@ class FiniteClass(HypothesisClass):
     def most_members(self) -> int:
         """`size`, or a larger number that costs nothing."""
         return self.size
+
+    @property
+    def known_members(self) -> int:
+        """The same, but fewer once a search has dropped the repeats."""
+        return self.kernel.most_members if "kernel" in vars(self) else self.most_members
 
     @property
     def dimension_at_most(self) -> int:
@@ -399,9 +410,12 @@ class FiniteClass(HypothesisClass):
         return table
 
     def _packed_table(
-        self, check: Callable[[], None] | None
+        self, check: Callable[[], None] | None, has_time_limit: bool
     ) -> tuple[Sequence[str], Sequence[str], bytearray]:
-        """The names of the members and points, and the rows as bits, for a table with many ones."""
+        """The names of the members and points, and the rows as bits, for a table with many ones.
+
+        Only a time limit lifts the limit on labels, since the search may then take weeks.
+        """
         most_labels = 8 * machine.memory_allowance() // _SHARE_FOR_BITS
         if not self.has_table:
             if self.most_labels < MOST_TABULATED or self._longest_side > _MOST_PACKED_LINES:
@@ -410,8 +424,10 @@ class FiniteClass(HypothesisClass):
                 raise self._too_large(most_labels, " for this machine's memory")
         members, bits, budget = list[int](), bytearray(), Budget(check, inf)
         row_bytes = (self.point_count + 63) // 64 * 8
-        most_labels = min(most_labels, _MOST_PACKED_LINES * self.point_count)
-        for member, labeling in self._rows_within(most_labels, budget):
+        most_labels, why = min(most_labels, _MOST_PACKED_LINES * self.point_count), ""
+        if not has_time_limit and self.most_labels < most_labels:
+            most_labels, why = self.most_labels, f" without {option('time_limit')}"
+        for member, labeling in self._rows_within(most_labels, budget, why):
             budget.spend(20 + row_bytes // 8)
             members.append(member)
             bits += labeling.to_bytes(row_bytes, "little")
@@ -422,14 +438,16 @@ class FiniteClass(HypothesisClass):
     def _longest_side(self) -> int:
         return max(self.most_members, self.point_count)
 
-    def _rows_within(self, most_labels: int, budget: Budget) -> Iterable[tuple[int, int]]:
+    def _rows_within(
+        self, most_labels: int, budget: Budget, why: str = ""
+    ) -> Iterable[tuple[int, int]]:
         """All rows. If they may be too many, that is found out before any is written."""
         rows = self.rows(range(self.point_count), budget)
         if self.most_members * self.point_count <= most_labels:
             return rows
         most = most_labels // self.point_count
         if len(listed := list(islice(rows, most + 1))) > most:
-            raise self._too_large(most_labels)
+            raise self._too_large(most_labels, why)
         return listed
 
     def capacity(self, find_dimension: "Callable[[], Dimension] | None" = None) -> "Bounded":

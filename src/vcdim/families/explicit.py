@@ -74,6 +74,9 @@ class ExplicitClass(FiniteClass):
     def row_name(self, row: int) -> str:
         return self.distinct_member_names[row]
 
+    def distinct_member_name(self, member: int) -> str:
+        return self.distinct_member_names[member]
+
     def point_name(self, point: int) -> str:
         return self._table.columns[point]
 

@@ -21,7 +21,7 @@ class ReducedTable:
     def __init__(self, family: FiniteClass, runner: Runner) -> None:
         runner.reporter.doing = "building the table"
         self.family = family
-        self.system = system = family.tabulated(runner.check).native
+        self.system = system = family.tabulated(runner).native
         self.rows, self.points = system.rows, system.points
         if self.rows * self.points > MOST_LABELS:
             raise OutOfReach(
