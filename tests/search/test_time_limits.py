@@ -53,7 +53,7 @@ def test_building_stops_at_the_limit_with_an_interval(steps, ask, name):
 
 
 def test_a_stopped_theorem_verifies():
-    name = nested("union", "discs", 4)
+    name = nested("union", "discs", 5)
     for result in vcdim.dimension(name, time_limit=0), vcdim.growth(name, 50, time_limit=0):
         assert (result.stopped, result.upper) == ("time-limit", None)
         assert vcdim.verify(result)

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import permutations
 from math import cos, pi, sin
+from typing import Any
 
 from vcdim.budget import Budget
 from vcdim.shapes import Point
-from vcdim.shapes.labelings import complements, unions
+from vcdim.shapes.labelings import complements
 from vcdim.shapes.signs import sign_patterns
+
+_AT_ONCE = 2**22  # labelings that wait to be sorted
 
 
 def on_a_circle(count: int) -> list[Point]:
@@ -24,12 +27,46 @@ def half_planes(points: Sequence[Point], budget: Budget) -> set[int]:
 
 def intersections(points: Sequence[Point], most: int, budget: Budget) -> set[int]:
     """Of up to so many half-planes."""
-    single = half_planes(points, budget)
-    outside, newest = set(single), single
-    for _ in range(min(most, len(points)) - 1):
-        newest = unions(newest, single, len(points), budget) - outside
-        outside |= newest
-    return complements(outside, len(points))
+    budget.hold(outside := _outside_sets(points, most, budget), len(points))
+    return complements(outside.tolist(), len(points))
+
+
+def count_intersections(points: Sequence[Point], most: int, budget: Budget) -> int:
+    return len(_outside_sets(points, most, budget))
+
+
+def _outside_sets(points: Sequence[Point], most: int, budget: Budget) -> Any:
+    """The unions of half-planes, each of which can be taken as large as the union allows. So one is
+    added only to sets that lack every point by which it could grow."""
+    import numpy as np
+
+    size, single = len(points), half_planes(points, budget)
+    kind, per_step = (np.uint64, 40) if size <= 64 else (object, 1)
+    budget.expect((most > 1) * len(single) ** 2 // per_step)
+    budget.spend(size * len(single))
+    grows_by = {
+        one: sum(1 << at for at in range(size) if one | 1 << at in single) & ~one for one in single
+    }
+    found = newest = np.array(sorted(single), kind)
+    for _ in range(min(most, size) - 1):
+        budget.expect(len(newest) * len(single) // per_step)
+        earlier, waiting = found, [found]
+        for turn, (one, beyond) in enumerate(grows_by.items(), 1):
+            budget.spend(100 + len(newest) // per_step)
+            waiting.append(newest[newest & beyond == 0] | one)
+            if turn == len(single) or sum(map(len, waiting[1:])) > max(len(found), _AT_ONCE):
+                waiting = [found := _distinct(np.concatenate(waiting))]
+                budget.hold(len(found) // per_step, size)
+        newest = np.delete(found, np.searchsorted(found, earlier))
+    return found
+
+
+def _distinct(numbers: Any) -> Any:
+    """Ascending. Sorting is several times as fast as the hash table of `numpy.unique`."""
+    import numpy as np
+
+    numbers.sort()
+    return numbers[np.append(True, numbers[1:] != numbers[:-1])]
 
 
 def count_convex(points: Sequence[Point], budget: Budget) -> int:

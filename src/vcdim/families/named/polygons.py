@@ -79,7 +79,7 @@ class Polygons(GeometricClass):
     def count_plainly(self, points: Sequence[Point], budget: Budget) -> int:
         if self.sides >= len(points) - 1 > 0:  # each - can have a side of its own
             return convex.count_convex(points, budget)
-        return super().count_plainly(points, budget)
+        return convex.count_intersections(points, self.sides, budget)
 
     def _obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:
         if (found := convex.inside_the_hull(points)) or len(points) <= self.shattered:
