@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include "search/selection.hpp"
 #include "search/shatter.hpp"
 #include "symmetry/stabilizers.hpp"
 
@@ -48,9 +49,17 @@ class RootSearch final : public symmetry::Stabilizers {
       walk_.outcome.points = {0};
       return walk_.outcome.found = true;
     }
-    Points candidates = candidates_for(root);
+    uint64_t in_lists = 0;
+    for (const uint32_t row : system_.rows_of(root))
+      in_lists += system_.points_of(row).size() / 2 + 1;
+    walk_.charge(in_lists);  // either way, so that the units stay the same
+    const bool is_dense =
+        root < system_.heavy_points() && uint64_t{root} * words_for(system_.rows()) < in_lists;
+    const Points candidates = is_dense ? candidates_by_bits(root) : candidates_by_lists(root);
     if (candidates.size() + 1 < size_) return false;
-    fill_inside(root, candidates);
+    const uint32_t inside = system_.rows_of(root).size();
+    const Cell cell = search_.start(below_root(candidates), 1, inside).add_empty(inside);
+    is_dense ? copy_inside(candidates, cell) : fill_inside(root, candidates, cell);
     uint64_t outside_cost = 0;
     for (const uint32_t point : candidates) outside_cost += 4 * system_.rows_of(point).size();
     return search_.run({0}, size_ - 1, outside_cost);
@@ -77,31 +86,48 @@ class RootSearch final : public symmetry::Stabilizers {
     return system_.points() - 1 - group_.leader(system_.points() - 1 - point);
   }
 
+  // Whether a point with so many ones among the root's rows can join it.
+  bool can_join(uint32_t point, uint32_t ones) const {
+    const uint32_t need = search_.need(size_ - 2), inside = system_.rows_of(root_).size();
+    return ones >= need && inside - ones >= need && highest_like(point) <= root_;
+  }
+
+  Points candidates_by_bits(uint32_t root) {
+    job_.check();
+    const Cell& heavy = system_.heavy_table();
+    inside_.choose_side(heavy, root, true);
+    inside_.plan();
+    Points often;
+    for (uint32_t point = root; point--;)
+      if (can_join(point, inside_.ones(heavy, point))) often.push_back(point);
+    return often;
+  }
+
+  void copy_inside(const Points& candidates, const Cell& cell) {
+    std::vector<Move> moves;
+    for (uint32_t i = 0; i < candidates.size(); i++) moves.push_back({candidates[i], i});
+    inside_.copy(job_, system_.heavy_table(), cell, moves);
+  }
+
   // Each of the root's rows holds the root, which ends the loop over it.
-  Points candidates_for(uint32_t root) {
+  Points candidates_by_lists(uint32_t root) {
     size_t count = 0;
     for (const uint32_t row : system_.rows_of(root)) {
       job_.check();
-      walk_.charge(system_.points_of(row).size() / 2 + 1);
       for (const uint32_t* point = system_.points_of(row).data(); *point < root; point++) {
         met_[count] = *point;
         count += inside_ones_[*point]++ == 0;
       }
     }
     Points often;
-    const uint32_t need = search_.need(size_ - 2), inside = system_.rows_of(root).size();
-    for (const uint32_t point : List(met_).first(count)) {
-      const uint32_t ones = std::exchange(inside_ones_[point], 0);
-      if (ones >= need && inside - ones >= need && highest_like(point) <= root)
-        often.push_back(point);
-    }
+    for (const uint32_t point : List(met_).first(count))
+      if (can_join(point, std::exchange(inside_ones_[point], 0))) often.push_back(point);
     std::sort(often.rbegin(), often.rend());
     return often;
   }
 
-  void fill_inside(uint32_t root, const Points& candidates) {
+  void fill_inside(uint32_t root, const Points& candidates, const Cell& cell) {
     const List rows = system_.rows_of(root);
-    const Cell cell = search_.start(below_root(candidates), 1, rows.size()).add_empty(rows.size());
     for (uint32_t word = 0; word < cell.words; word++) {
       job_.check();
       for (const uint32_t point : candidates) words_[point] = 0;
@@ -175,6 +201,7 @@ class RootSearch final : public symmetry::Stabilizers {
   Walk& walk_;
   ShatterSearch search_;
   RowClasses classes_;
+  Selection inside_;
   bool has_empty_row_ = false;
   Points inside_ones_;
   std::vector<uint64_t> words_;

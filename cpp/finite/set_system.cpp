@@ -96,7 +96,9 @@ SetSystem::SetSystem(uint32_t rows, const Lists& columns)
 }
 
 SetSystem::SetSystem(const BitRows& table, size_t bytes)
-    : given_rows_(table.rows()), given_bits_(table.transposed()), kept_rows_(table.distinct_rows()) {
+    : given_rows_(table.rows()),
+      given_bits_(table.transposed()),
+      kept_rows_(table.distinct_rows()) {
   const uint32_t distinct = kept_rows_.size();
   BitRows lighter = distinct == given_rows_ ? given_bits_ : table.taken(kept_rows_).transposed();
   Points ones(lighter.rows());
@@ -121,6 +123,22 @@ List SetSystem::given_column(uint32_t column, Points& scratch) const {
   scratch.clear();
   given_bits_.append_ones(column, scratch);
   return scratch;
+}
+
+uint32_t SetSystem::heavy_points() const {
+  constexpr uint64_t kMostBits = uint64_t{1} << 26;
+  return std::min<uint64_t>(points(), kMostBits / std::max(rows(), 64u));
+}
+
+const Cell& SetSystem::heavy_table() const {
+  std::call_once(heavy_->is_built, [&] {
+    size_t allowance = SIZE_MAX;
+    heavy_->matrix.reset(heavy_points(), 1, rows(), allowance);
+    heavy_->cell = heavy_->matrix.add_empty(rows());
+    for (uint32_t point = 0; point < heavy_points(); point++)
+      for (const uint32_t row : rows_of(point)) set_bit(heavy_->cell, point, row);
+  });
+  return heavy_->cell;
 }
 
 Points SetSystem::labeling_rows(const Points& columns) const {

@@ -1,6 +1,9 @@
 // A finite class as a sparse 0/1 table: a row is a classifier, a column a point.
 #pragma once
 
+#include <memory>
+#include <mutex>
+
 #include "finite/bit_rows.hpp"
 
 namespace vcdim {
@@ -61,7 +64,18 @@ class SetSystem {
   // For each of these given rows, the places among `columns` where it has a 1.
   Lists restricted(const Points& rows, const Points& columns) const;
 
+  // The first points, which have the most ones, as a dense table. It is built on first use.
+  uint32_t heavy_points() const;
+  const Cell& heavy_table() const;
+
  private:
+  struct HeavyTable {
+    std::once_flag is_built;
+    BitMatrix matrix;
+    Cell cell;
+  };
+
+  std::unique_ptr<HeavyTable> heavy_ = std::make_unique<HeavyTable>();
   uint32_t given_rows_;
   Lists given_lists_;  // The given columns are in one of these two.
   BitRows given_bits_;

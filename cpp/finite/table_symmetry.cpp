@@ -11,7 +11,7 @@ namespace {
 using symmetry::scrambled;
 
 constexpr size_t kAlwaysSearched = 1 << 15;  // ones
-constexpr size_t kBytesForAnEdge = 20;  // while the graph is built
+constexpr size_t kBytesForAnEdge = 20;       // while the graph is built
 constexpr uint32_t kNone = RowClasses::kNone;
 
 // Points hold their rarer label, so only one with as many ones as zeros can be complemented.

@@ -85,6 +85,32 @@ class Stars::Builder {
     words_ += by_point_.words * (candidates.size() + points.size());
   }
 
+  // Whether the points fall into so few chains, along each of which the rows that differ from the
+  // center only grow. A star has at most one point of each.
+  bool has_chains(uint32_t center, uint32_t most) {
+    center_ = by_row_[center];
+    const SetSystem& system = stars_.table_.system;
+    std::vector<std::pair<uint32_t, uint32_t>> by_size;
+    for (uint32_t point = 0; point < system.points(); point++) {
+      const uint32_t ones = system.rows_of(point).size();
+      by_size.emplace_back(has_bit(center_, point) ? system.rows() - ones : ones, point);
+    }
+    std::sort(by_size.begin(), by_size.end());
+    Points tops;
+    for (const auto& [size, point] : by_size) {
+      const auto top = std::ranges::find_if(tops, [&, &own = point](uint32_t other) {
+        uint64_t beyond = 0;
+        for (uint32_t word = 0; word < by_point_.words && !beyond; word++)
+          beyond = differing(other, word) & ~differing(own, word) &
+                   (word + 1 < by_point_.words ? ~uint64_t{0} : last_word(system.rows()));
+        return !beyond;
+      });
+      if (top == tops.end() && tops.size() == most) return false;
+      (top == tops.end() ? tops.emplace_back() : *top) = point;
+    }
+    return true;
+  }
+
   const Points& candidates() { return state_at(points.size()).candidates; }
 
   // Whether the star can reach `size` points, given the largest stars from each place on.
@@ -226,7 +252,9 @@ bool Stars::work_on(Builder& builder, uint32_t place, bool is_owner) {
   Doll& doll = dolls_[place];
   const uint32_t count = order_.size();
   uint32_t built = kNowhere;
+  const bool is_hopeless = is_owner && builder.has_chains(centers_[place], best_);
   std::unique_lock lock(doll.mutex);
+  if (is_hopeless) return doll.is_open = doll.is_done = true;
   if (is_owner) {
     doll.largest.assign(count + 1, 0);
     doll.first = count - 1, doll.ticket = count, doll.has_grown = doll.is_open = true;
