@@ -1,4 +1,5 @@
 import gzip
+import random
 import zipfile
 from fractions import Fraction
 
@@ -209,3 +210,28 @@ def test_python_objects_are_read_as_the_decimals_that_they_print():
 def test_a_title_is_set_off_by_a_blank_line_or_a_comment(saved, between):
     table = read_table(saved(f"My data from 2020\n{between}\n2  -3\n-2  2.65\n4.25  3\n"))
     assert table.read == "table, 3 rows, 2 columns"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_whole_blocks_read_as_their_lines_do(tmp_path, monkeypatch, seed):
+    rng, separator = random.Random(seed), ",;\t"[seed % 3]
+    lines = [separator.join(["a", "b", "c"])]
+    lines += (separator.join(rng.choices(["1", "2.5", "x", "é", "3 4"], k=3)) for _ in range(300))
+    odd = "", "# note", "a,b,c", " 1 , 2 ,3 ", "1,2,", ",,", "1,2", "1,2,3,4", '"x,y",1,2', "1,5%,2"
+    for line in rng.sample(odd, seed % 4):
+        lines.insert(rng.randrange(100, 302), line.replace(",", separator))
+    (path := tmp_path / "t.csv").write_text("\n".join(lines) + "\nSource: a note\n" * (seed % 2))
+    monkeypatch.setattr("vcdim.readers.text._BLOCK", 100)
+
+    def outcome():
+        try:
+            table = read_table(path)
+        except InputError as error:
+            return str(error)
+        return [column.cells() for column in table.columns], list(table.lines), table.notes
+
+    in_runs = outcome()
+    monkeypatch.setattr("vcdim.readers.records._as_run", lambda *_: None)
+    assert in_runs == outcome()
+    monkeypatch.setattr("vcdim.readers.formats.csv.HEAD", 1000)
+    assert in_runs == outcome()

@@ -147,6 +147,8 @@ def of_rows(X: Any, is_feature: bool) -> list[Variable]:
 
 def of_column(column: Column, rows: NDArray[np.intp], is_feature: bool = False) -> Variable:
     """Of these `rows` of a table."""
+    if 4 * len(set(top := column.top())) <= len(top):  # then each distinct cell is read once
+        return of_coded(coded.from_column(column).take(rows), is_feature)
     try:
         cells = (cell for block in column.blocks for cell in block.split("\0")[:-1])
         numbers = np.fromiter(map(_number, cells), float)

@@ -111,7 +111,10 @@ def _ones(
         if (gaps := np.isnan(values)).any():
             raise InputError(fault(gaps, "is not a weight: expected a number, and 0 for no edge"))
         return np.asarray(values != 0)
-    ones, zeros, minus_ones = values == 1, values == 0, values == -1
+    ones = values == 1
+    if np.count_nonzero(ones) == np.count_nonzero(values):
+        return np.asarray(ones)
+    zeros, minus_ones = values == 0, values == -1
     if not (valid := ones | zeros | minus_ones).all():
         raise NotALabel(fault(~valid, "is not a label: expected 0/1, ±1 or true/false"))
     if minus_ones.any() and (has_zeros or zeros.any()):

@@ -3,14 +3,14 @@
 import re
 from array import array
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import groupby, islice
 from math import isclose
 
 from vcdim.errors import InputError, option
 from vcdim.readers.headers import Header, find_header
 from vcdim.readers.layout import Layout
 from vcdim.readers.numerals import is_gap, is_number, plain
-from vcdim.readers.records import Record, used
+from vcdim.readers.records import Record, Run, used
 from vcdim.readers.table import MOST_CELLS, Column, Table, check_cells
 from vcdim.readers.text import File, counted, listed
 
@@ -20,13 +20,15 @@ _TOTAL = r"(?i)(grand )?(totals?|sum|summe|gesamt|average|mean):?"
 
 def from_rows(file: File, names: list[str], rows: Iterable[Record]) -> Table:
     """As it stands, a table whose format leaves no doubt about its header or its decimal mark."""
-    lines, columns, rows = array("I"), list(map(Column, names)), iter(rows)
-    while block := list(islice(rows, max(64, _CELLS_TO_A_BLOCK // max(1, len(names))))):
-        numbers, cells = zip(*block, strict=True)
-        lines.extend(numbers)
-        check_cells(file.name, len(lines) * len(names))
-        for column, own in zip(columns, zip(*cells, strict=True), strict=True):
-            column.extend(own)
+    lines, columns = array("I"), list(map(Column, names))
+    for is_run, some in groupby(rows, lambda row: type(row[1]) is Run):
+        size = 1 if is_run else max(64, _CELLS_TO_A_BLOCK // max(1, len(names)))
+        while block := list(islice(some, size)):
+            numbers, cells = zip(*block, strict=True)
+            lines.extend(range(numbers[0], numbers[0] + cells[0].size) if is_run else numbers)
+            check_cells(file.name, len(lines) * len(names))
+            for column, own in zip(columns, zip(*cells, strict=True), strict=True):
+                (column.blocks.extend if is_run else column.extend)(own)
     table = Table(file.name, columns, lines, file.notes, file.line_word, decimal=".", format="")
     table.has_row_names = file.options.row_names
     return table
@@ -69,7 +71,19 @@ def _name_columns(table: Table) -> None:
 def _rows(layout: Layout, header: Header) -> Iterator[Record]:
     names = [] if all(map(is_number, filter(None, header.names))) else header.names
     held: list[Record] = []  # footnotes, unless an ordinary row follows
-    for line, cells in layout.rows(header.start):
+
+    def opened(records: Iterator[Record]) -> Iterator[Record]:
+        """A run stays whole only if all its lines are ordinary rows."""
+        for line, cells in records:
+            if type(cells) is Run and (held or len(cells) != layout.width or repeats(cells)):
+                yield from cells.records(line)
+            else:
+                yield line, cells
+
+    def repeats(run: Run) -> bool:
+        return bool(names) and f"\0{names[0]}\0" in f"\0{run[0]}"
+
+    for line, cells in opened(layout.rows(header.start)):
         if names and cells[0] == names[0] and list(map(str.strip, cells)) == names:
             layout.skip(line, cells, "a repeat of the header")
         elif len(cells) == layout.width and cells[-1] and not held:

@@ -47,7 +47,7 @@ def _as_class(found: Incidence | Table, name: str | None, options: ReadOptions) 
     table = as_matrix(found, options) if isinstance(found, Table) else found
     if name:
         table.source = {**options.saved(), "file_format": name}
-    elif stated := replace(options, kind=None).saved():
+    elif stated := {key: one for key, one in options.saved().items() if key != "format"}:
         table.source = stated
     if "graph" in (options.kind or (name and formats.load(name).gives[0]), table.kind):
         to_neighborhoods(table, options.neighborhoods or "closed", bool(options.directed))

@@ -92,6 +92,8 @@ class ReadOptions:
     @classmethod
     def checked(cls, keywords: Mapping[str, Any]) -> "ReadOptions":
         """From `ReadKeywords`, as a caller or the command line gives them."""
+        if not keywords:
+            return NO_OPTIONS
         if unknown := keywords.keys() - ReadKeywords.__annotations__:
             raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
         return cls.from_saved(keywords)
@@ -107,6 +109,8 @@ class ReadOptions:
         return cls(**options)
 
     def stated(self) -> dict[str, Any]:
+        if self is NO_OPTIONS:  # which keeps a small call quick
+            return {}
         return {name: value for name, value in vars(self).items() if value is not None}
 
     def saved(self) -> dict[str, Any]:

@@ -21,10 +21,21 @@ COMMENT = rf'[ \t\xa0]*+(?!{SPREADSHEET_ERROR})(?:[#%]|"[#%]++[\s"]|```)'
 TAB_BETWEEN_CELLS = r"[^\s;,|] *+\t[ \t]*+[^\s;,|]"  # other tabs only line things up
 
 _SAMPLE = 100
+_BLANKS = " \t\v\f\x1c\x1d\x1e\x1f"
 
 
 class Marked(list[str]):
     """The cells of a line that starts like a comment."""
+
+
+class Run(list[str]):
+    """Many lines without a quote, a comment or a blank: for each column, a block of its cells."""
+
+    size: int
+
+    def records(self, line: int) -> Iterator[Record]:
+        columns = (block.split("\0")[:-1] for block in self)
+        return enumerate(map(list, zip(*columns, strict=True)), line)
 
 
 def used(cells: list[str]) -> int:
@@ -80,6 +91,46 @@ def records(file: File, separator: str, run_on: bool = True) -> Iterator[Record]
         else:
             cells = _quoted_cells(file, number, line, lines if run_on else iter(()), at)
         yield number, Marked(cells) if marked else cells
+
+
+def records_in_runs(file: File, separator: str, head: int) -> Iterator[Record]:
+    """The same, but past the `head` and the last quote, whole blocks are split at once."""
+    last_quote = file.line_at(file.content.rfind('"') + 1)
+    for line, cells in records(file, separator):
+        if head < 0 and line > last_quote and separator not in (SPACES, ONE_COLUMN):
+            break
+        head -= type(cells) is not Marked and bool(used(cells))
+        yield line, cells
+    else:
+        return
+    is_marked = re.compile("(?!)" if file.options.comments is False else COMMENT).match
+    start = re.match(rf"(?:.*\n){{{line - 1}}}", file.content)
+    for block in file.blocks(start.end() if start else 0):
+        if run := _as_run(block := block.removesuffix("\n"), separator):
+            yield line, run
+        for number, text in enumerate([] if run else block.split("\n"), line):
+            yield number, (Marked if is_marked(text) else list)(text.split(separator))
+        line += run.size if run else block.count("\n") + 1
+
+
+def _as_run(block: str, separator: str) -> Run | None:
+    """Each line's end becomes a cell, so that lines of another width show."""
+    if "#" in block or "%" in block:
+        return None
+    cells, size = (
+        f"{block}\n".replace("\n", f"{separator}\n{separator}").split(separator),
+        block.count("\n") + 1,
+    )
+    step = cells.index("\n") + 1
+    if len(cells) != size * step + 1 or cells[step - 1 :: step].count("\n") != size:
+        return None
+    has_blanks = not block.isascii() or any(
+        blank in block for blank in _BLANKS if blank != separator
+    )
+    columns = (cells[at:-1:step] for at in range(step - 1))
+    run = Run("\0".join(map(str.strip, one) if has_blanks else one) + "\0" for one in columns)
+    run.size = size
+    return None if run[-1][0] == "\0" or "\0\0" in run[-1] else run
 
 
 def _quoted_cells(

@@ -1,12 +1,15 @@
 """From a path to text, however it was compressed, encoded or broken into lines."""
 
+import codecs
 import io
 import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from importlib import import_module
-from typing import IO
+from typing import Any, TypeVar
 
 from vcdim.caching import cached_property
 from vcdim.errors import InputError, option
@@ -16,6 +19,7 @@ MOST_BYTES = 2**30
 LISTED = 12
 
 Path = str | os.PathLike[str]
+T = TypeVar("T")
 
 _PACKERS = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", rb"\xfd7zXZ\0": "lzma"}
 _ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
@@ -126,36 +130,45 @@ def display_name(path: Path) -> str:
 
 
 def read_text(path: Path, options: ReadOptions = NO_OPTIONS) -> File:
-    """A file or standard input, unpacked if it is compressed."""
-    name = display_name(path)
-    try:
-        if path == "-":
-            if sys.stdin is None:
-                raise InputError("standard input is closed")
-            data = _read_within_limit(name, sys.stdin.buffer)
-        elif os.path.isdir(path):
-            raise InputError(f"{name} is a folder, not a file")
-        elif not os.path.exists(path):
-            raise InputError(f"{name or repr('')}: no such file")
-        else:
-            check_limit(name, os.path.getsize(path), MOST_BYTES, "bytes")
-            with open(path, "rb") as file:
-                data = _read_within_limit(name, file)
-    except OSError as error:
-        raise InputError(f"{name}: {error.strerror}") from None
-    if packer := next((one for magic, one in _PACKERS.items() if re.match(magic, data)), None):
+    name, chunks, length = display_name(path), [], 0
+    if path != "-" and os.path.isfile(path):
+        check_limit(name, os.path.getsize(path), MOST_BYTES, "bytes")
+    with opened(path) as read:
+        while chunk := read(2**22):
+            chunks.append(chunk)
+            check_limit(name, length := length + len(chunk), MOST_BYTES, "bytes or more")
+    return File(name, b"".join(chunks), options)
+
+
+@contextmanager
+def opened(path: Path, encoding: str | None = None) -> Iterator[Callable[[int], bytes]]:
+    """Reads a file or standard input, unpacked if need be, and as UTF-8 from `encoding`."""
+    name, packer = display_name(path), None
+
+    def guarded(step: Callable[..., T], *arguments: object) -> T:
         try:
-            data = _read_within_limit(name, import_module(packer).open(io.BytesIO(data)))
-        except (InputError, MemoryError):
+            return step(*arguments)
+        except UnicodeError as error:
+            raise InputError(f"{name} is not {encoding}: {error}") from None
+        except MemoryError:
             raise
-        except Exception:  # each packer has errors of its own
-            raise InputError(f"{name}: the {packer} data is damaged or cut short") from None
-    return File(name, data, options)
+        except Exception as error:  # each packer has errors of its own
+            damaged = f"the {packer} data is damaged or cut short"
+            raise InputError(f"{name}: {getattr(error, 'strerror', None) or damaged}") from None
 
-
-def _read_within_limit(name: str, file: IO[bytes] | io.BufferedIOBase) -> bytes:
-    chunks, length = [], 0
-    while chunk := file.read(2**22):
-        chunks.append(chunk)
-        check_limit(name, length := length + len(chunk), MOST_BYTES, "bytes or more")
-    return b"".join(chunks)
+    if path == "-" and sys.stdin is None:
+        raise InputError("standard input is closed")
+    if path != "-" and (os.path.isdir(path) or not os.path.exists(path)):
+        fault = " is a folder, not a file" if os.path.isdir(path) else ": no such file"
+        raise InputError(f"{name or repr('')}{fault}")
+    with ExitStack() as stack:
+        stream: Any = sys.stdin.buffer if path == "-" else guarded(open, path, "rb")
+        if path != "-":
+            stack.enter_context(stream)
+        elif not hasattr(stream, "peek"):
+            stream = io.BufferedReader(stream)
+        start = guarded(stream.peek, 8)
+        if packer := next((one for magic, one in _PACKERS.items() if re.match(magic, start)), None):
+            stream = import_module(packer).open(stream)
+        read = codecs.EncodedFile(stream, "utf-8", encoding).read if encoding else stream.read1
+        yield partial(guarded, read)

@@ -11,8 +11,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from vcdim.assessment.dependence import near_copies, spells, subjects
-from vcdim.assessment.dependence.copies import Matches
+from vcdim.assessment.dependence import copies, near_copies, spells, subjects
 from vcdim.assessment.dependence.likeness import CONVINCING, Codes
 from vcdim.assessment.examples import Examples
 from vcdim.assessment.variables import Variable
@@ -44,13 +43,13 @@ class Signs:
             self._check_clocks("labels", labels, rows)
         # Without a fit, copies of a row have its time and its error, and so are a spell.
         skipped = self.independent or not self.variables or (self.examples.times and not for_a_fit)
-        copies = None if skipped else self._copies(units)
+        found = None if skipped else self._copies(units)
         # Without a fit, labels matter only where they show that rows were used again.
         others = [one for one in self._subjects if not one.is_named and (for_a_fit or one.is_even)]
         self._check_subjects(others, for_a_fit)
         if for_a_fit:
             self._check_order_of_labels()
-        return copies
+        return found
 
     def check_errors(self, wrong: NDArray[np.bool_], rows: NDArray[np.intp]) -> None:
         """`wrong` is for these `rows`."""
@@ -95,9 +94,11 @@ class Signs:
             self._check_order("labels", labels)
 
     def _copies(self, units: Codes | None) -> Copies | None:
+        if copies.are_all_cases(self.variables):
+            return None
         truth = self.examples.truth
         matches, having = (
-            Matches.among(self.variables, len(self.examples)),
+            copies.Matches.among(self.variables, len(self.examples)),
             np.bincount(truth.codes),
         )
         exact = matches.copied_shares(truth.codes, units)

@@ -6,6 +6,7 @@ which no row just misses. They show how much was copied, since copying treats al
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,12 @@ _FEWEST_ISOLATED = 5  # families of a label
 _NEGLIGIBLE = 0.01
 _MOST_JUDGED = 20_000
 _SIEVE = np.uint64(2**22 - 1)
+
+
+def are_all_cases(variables: Sequence[Variable]) -> bool:
+    """Whether the columns allow too few distinct rows for any to count as a copy."""
+    is_likely = prod(len(np.unique(one.glance)) for one in variables) < _FEWEST_DISTINCT
+    return is_likely and prod(len(one.sizes) for one in variables) < _FEWEST_DISTINCT
 
 
 @dataclass(frozen=True)
