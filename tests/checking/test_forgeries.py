@@ -5,7 +5,7 @@ import copy
 import json
 import random
 from fractions import Fraction
-from itertools import product
+from itertools import permutations, product
 from math import inf
 from pathlib import Path
 
@@ -52,6 +52,10 @@ RESULTS = {
     **{
         kind: (lambda kind=kind: vcdim.dimension(ROWS, kind=kind, threads=1), ROWS)
         for kind in ("dual", "littlestone", "teaching", "recursive-teaching", "star")
+    },
+    **{
+        kind: (lambda kind=kind: vcdim.dimension(ROWS, kind=kind, threads=1), ROWS)
+        for kind in ("best-teaching", "no-clash", "positive-no-clash")
     },
     "natarajan": (lambda: vcdim.dimension(LABELS, kind="natarajan", threads=1), LABELS),
     "pseudo": (lambda: vcdim.dimension(LABELS, kind="pseudo", threads=1), LABELS),
@@ -171,7 +175,19 @@ def is_another_witness(saved, key):
         center = ROWS[int(saved["member"])]
         unlike = [[x for x in witness if row[int(x)] != center[int(x)]] for row in ROWS]
         return len(witness) == lower and all([x] in unlike for x in witness)
+    if kind == "best-teaching":
+        taught = ROWS[int(saved["member"])]
+        alike = (row for row in ROWS if all(row[int(x)] == taught[int(x)] for x in witness))
+        return len(witness) <= saved["upper"] and all(row == taught for row in alike)
     sets = saved["teaching_sets"]
+    if kind.endswith("no-clash"):
+        return all(
+            len(sets[one]) <= saved["upper"]
+            and all(ROWS[int(one)][int(x)] or kind == "no-clash" for x in sets[one])
+            and any(ROWS[int(one)][int(x)] != ROWS[int(other)][int(x)] for x in both)
+            for one, other in permutations(witness, 2)
+            for both in [sets[one] + sets[other]]
+        )
     order = witness if kind == "recursive-teaching" else list(sets)
     hard = [ROWS[int(name)] for name in saved.get("hardest") or [saved["member"]]]
     return all(
@@ -252,7 +268,8 @@ def is_still_true(honest, saved, key):
         return saved["lower"] <= brute_force.rademacher(ROWS) <= saved["upper"]
     if key == "sets":
         return sorted(map(sorted, value)) == sorted(honest[key])
-    if key == "witness":
+    if key == "witness" or (key, value) == ("kind", "vc"):
+        value = saved["witness"]
         needed = 2 ** len(value) if saved["quantity"] == "dimension" else saved["lower"]
         return labelings_of(saved, value) >= needed >= saved["lower"]
     if key == "rows" and saved["kind"] == "table":

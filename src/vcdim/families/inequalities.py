@@ -16,7 +16,10 @@ AT_MOST = (
     ("recursive-teaching", "teaching"),
     ("teaching", "star"),
 )
-_AT_MOST_LOG_SIZE = "vc", "natarajan", "pseudo", "littlestone", "recursive-teaching"
+_AT_MOST_LOG_SIZE = (
+    *("vc", "natarajan", "pseudo", "littlestone"),
+    *("recursive-teaching", "best-teaching", "no-clash"),
+)
 
 
 def by_size(kind: str, members: int, points: int | None = None) -> int:

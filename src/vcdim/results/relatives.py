@@ -16,7 +16,7 @@ class Relative(Dimension):
     """Of a class with no member it is -1, as the VC dimension is."""
 
     member: str | None = None
-    """The one that is hardest to teach, or the center of a star."""
+    """The one that is hardest or easiest to teach, or the center of a star."""
     teaching_sets: Mapping[str, tuple[str, ...]] | None = field(default=None, compare=False)
     hardest: tuple[str, ...] | None = None
     """Members of which none can be told from the others by fewer than `lower` points."""
@@ -47,6 +47,10 @@ class Relative(Dimension):
             sets = self.teaching_sets or {}
             lines = (f"{name}: {', '.join(sets[name]) or 'none'}" for name in witness)
             return "the members in order, with the points that tell each from the later ones", lines
+        if self.kind.endswith("no-clash"):
+            sets = self.teaching_sets or {}
+            lines = (f"{name}: {', '.join(sets[name]) or 'none'}" for name in witness)
+            return "points for each member, such that any two differ on those of one", lines
         if self.label_pairs:
             pairs = zip(witness, self.label_pairs, strict=True)
             return "a set shattered by two labels each", (f"{x}: {a} or {b}" for x, (a, b) in pairs)
@@ -55,6 +59,7 @@ class Relative(Dimension):
             return "a set shattered by thresholds", (f"{x}: at least {t}" for x, t in levels)
         meanings = {
             "teaching": f"a teaching set of the member {self.member}",
+            "best-teaching": f"a teaching set of the easiest member, {self.member}",
             "star": f"the points of a star around the member {self.member}",
             "dual": "members that the points shatter",
         }

@@ -27,7 +27,7 @@ def decide(
     with Solver(name="cadical195") as solver:
         while True:
             solver.append_formula(formula.take())
-            if not (yield from _solve(solver)):
+            if not (yield from solve(solver)):
                 return needed
             candidate = unknown.solved(solver.get_model())
             for tried, (labeling, occurs) in enumerate(answers(encoding, candidate, size, untried)):
@@ -66,12 +66,13 @@ def drup_proof(formula: Formula) -> Generator[None, None, str | None]:
 
     with Solver(name="cadical195", with_proof=True) as solver:
         solver.append_formula(formula.clauses)
-        if (yield from _solve(solver)):
+        if (yield from solve(solver)):
             return None
         return "".join(f"{step}\n" for step in solver.get_proof())
 
 
-def _solve(solver: Any) -> Generator[None, None, bool]:
+def solve(solver: Any) -> Generator[None, None, bool]:
+    """Whether its formula has a solution."""
     while True:
         yield
         solver.conf_budget(_CONFLICTS_AT_A_TIME)

@@ -14,6 +14,7 @@ from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
 
 _SECONDS_FOR_VC = 10
+MOST_TINY = 256  # labels
 
 
 class TableSearch(ABC):
@@ -38,6 +39,7 @@ class TableSearch(ABC):
         most = by_size(cls.kind, family.most_members, family.point_count)
         bounds = ProvenBounds(min(0, most), most)
         runner.reporter.watch(bounds)
+        runner.is_tiny = family.member_count * family.point_count <= MOST_TINY
         with runner.stoppable():
             try:
                 if family.member_count:
@@ -47,7 +49,8 @@ class TableSearch(ABC):
                     search.search()
             except OutOfReach as why:
                 runner.reporter.give_up("memory", str(why))
-        report = family.report()
+        report, found = family.report(), search.witness() if search else {}
+        report["notes"] += found.pop("notes", ())
         if not family.member_count:
             report["assumptions"] += ("for a class with no member, every dimension is -1",)
         result = Relative(
@@ -56,7 +59,7 @@ class TableSearch(ABC):
             upper=bounds.upper,
             method=method,
             evidence=family.whole(),
-            **(search.witness() if search else {}),
+            **found,
             **report,
             **runner.reporter.ending(bounds.open),
         )

@@ -6,10 +6,13 @@ from vcdim._core import TeachingMode
 from vcdim.measures.dimensions._table_search import TableSearch
 from vcdim.measures.teacher import Sets, Teacher, sets_found
 
+_CUT_SHORT = "the search was stopped, so some members may have smaller teaching sets"
+
 
 class Teaching(TableSearch):
     kind = "teaching"
     hardest: int | None = None
+    are_smallest = False
 
     def search(self) -> None:
         table, bounds, runner = self.table, self.bounds, self.runner
@@ -36,12 +39,27 @@ class Teaching(TableSearch):
             if exact.refuted is not None:
                 self.hardest = members[exact.refuted]
                 bounds.at_least(most + 1)
+        self._shrink(dict(zip(leaders, greedy.forced, strict=True)))
+
+    def _shrink(self, forced: dict[int, int]) -> None:
+        """Until every set is a smallest one. The hardest member's already is."""
+        self.runner.reporter.doing = "looking for each member's smallest set"
+        for size in range(self.bounds.upper, 0, -1):
+            members = [row for row in forced if forced[row] < len(self.sets[row]) == size]
+            if members := [row for row in members if row != self.hardest]:
+                fewer = self.teacher.round(
+                    range(self.table.rows), members, size - 1, TeachingMode.EXACT
+                )
+                self.runner.call_together(fewer.work)
+                self.sets |= sets_found(members, fewer)
+        self.are_smallest = True
 
     def witness(self) -> dict[str, Any]:
         if self.hardest is None:
             return {}
         member, sets = self.table.member_name(self.hardest), self.teacher.named(self.sets)
-        return {"witness": sets[member], "member": member, "teaching_sets": sets}
+        found = {"witness": sets[member], "member": member, "teaching_sets": sets}
+        return found if self.are_smallest else found | {"notes": (_CUT_SHORT,)}
 
 
 measure = Teaching.measure

@@ -1,0 +1,36 @@
+"""A no-clash teaching dimension: a set for each member bounds it from above."""
+
+from itertools import combinations
+
+from vcdim.budget import spend
+from vcdim.checking.claims import Given, Proof
+from vcdim.checking.relatives import Shown, check_on_table
+from vcdim.checking.saved import Refuted, Saved
+from vcdim.checking.whole_table import WholeTable
+from vcdim.errors import quoted
+
+_ONLY_ABOVE = "Sets can show only that so many points are enough."
+
+
+def check(saved: Saved, given: Given) -> Proof:
+    return check_on_table(saved, given, _without_a_clash)
+
+
+def _without_a_clash(saved: Saved, table: WholeTable) -> Shown:
+    names, stated = saved.list_of("witness", str), saved.part("teaching_sets")
+    rows = list(map(table.member, names))
+    if sorted(rows) != sorted(table.rows) or stated.keys.keys() != set(names):
+        raise Refuted("not every member has one set")
+    sets = [sum(1 << at for at in table.set_named(stated.list_of(name, str))) for name in names]
+    for name, row, points in zip(names, rows, sets, strict=True):
+        if points & ~row and saved.get("kind", str) == "positive-no-clash":
+            raise Refuted(f"the set of {quoted(name)} has a point that it labels 0")
+    for one, other in combinations(range(len(rows)), 2):
+        spend(5)
+        if not (rows[one] ^ rows[other]) & (sets[one] | sets[other]):
+            raise Refuted(
+                f"{quoted(names[one])} and {quoted(names[other])} agree on both their sets"
+            )
+    largest = max(map(int.bit_count, sets), default=0)
+    finding = f"with at most {largest:,} points each, no two members of {table.name} clash"
+    return Shown(finding, ("witness", "teaching_sets"), upper=largest, doubt=_ONLY_ABOVE)

@@ -1,0 +1,133 @@
+"""The no-clash teaching dimension: greedy sets first, and then a SAT solver from both sides."""
+
+from collections.abc import Generator
+from contextlib import ExitStack, closing
+from itertools import combinations
+from typing import Any
+
+from vcdim.bits import labeling_of, ones_of, transposed
+from vcdim.budget import Budget, spend
+from vcdim.errors import OutOfReach
+from vcdim.measures.dimensions._table_search import TableSearch
+from vcdim.sat.refuter import solve
+
+_MOST_MEMBERS = 2**13
+_MOST_LITERALS = 30_000_000
+
+Sets = list[int]
+"""For each row its points, as bits."""
+
+
+class NoClash(TableSearch):
+    """It takes the class's own columns, since for the positive kind opposite ones differ."""
+
+    kind = "no-clash"
+    is_positive = False
+    sets: Sets | None = None
+
+    def search(self) -> None:
+        family, bounds = self.table.family, self.bounds
+        if self.table.rows > _MOST_MEMBERS:
+            raise OutOfReach(f"{family.name} has over {_MOST_MEMBERS:,} members, the limit")
+        points = range(family.point_count)
+        members = family.members_by_labeling(points, Budget(self.runner.check))
+        # A member has a positive point that tells it from each later one.
+        self._rows = sorted(members, key=int.bit_count, reverse=True)
+        self._names = [family.distinct_member_name(members[row]) for row in self._rows]
+        columns = transposed(self._rows, len(points))
+        self._columns = {
+            point: one for one, point in dict(zip(columns, points, strict=True)).items()
+        }
+        self._allowed = sum(1 << point for point in self._columns)
+        self._offer([self._greedy_set(place) for place in range(len(self._rows))])
+        bounds.at_least(self._by_neighbors())
+        with ExitStack() as stack:
+            attempts: dict[int, Generator[None, None, Sets | None]] = {}
+            while bounds.open or self._largest() > bounds.upper:
+                most = bounds.lower, max(bounds.lower, min(bounds.upper, self._largest() - 1))
+                self.runner.reporter.doing = f"looking for sets of {most[0]} or {most[1]}"
+                for size in set(most):
+                    self.runner.check()
+                    if size not in attempts:
+                        attempts[size] = stack.enter_context(closing(self._attempt(size)))
+                    self._advance(attempts[size], size)
+
+    def _advance(self, attempt: Generator[None, None, Sets | None], size: int) -> None:
+        try:
+            next(attempt)
+        except StopIteration as end:
+            if end.value is None:
+                self.bounds.at_least(size + 1)
+            else:
+                self._offer(end.value)
+
+    def _largest(self) -> int:
+        return max(map(int.bit_count, self.sets or ()))
+
+    def _offer(self, sets: Sets) -> None:
+        if self.sets is None or max(map(int.bit_count, sets)) < self._largest():
+            self.sets = sets
+            self.bounds.at_most(self._largest())
+
+    def _usable(self, row: int) -> int:
+        return self._allowed & row if self.is_positive else self._allowed
+
+    def _greedy_set(self, place: int) -> int:
+        row, rivals, chosen = self._rows[place], (1 << len(self._rows)) - (2 << place), 0
+        alike = {
+            point: self._columns[point] if row >> point & 1 else ~self._columns[point]
+            for point in ones_of(self._usable(row))
+        }
+        while rivals:
+            spend(len(alike) * (10 + len(self._rows) // 100))
+            point = min(alike, key=lambda point: (rivals & alike[point]).bit_count())
+            rivals, chosen = rivals & alike[point], chosen | 1 << point
+        return chosen
+
+    def _by_neighbors(self) -> int:
+        """Of two members that differ at one point alone, one has that point in its set."""
+        rows = {row & self._allowed for row in self._rows}
+        spend(len(rows) * len(self._columns))
+        below = [sum(row ^ 1 << point in rows for point in ones_of(row)) for row in rows]
+        return max(below) if self.is_positive else -(-sum(below) // len(rows))
+
+    def _attempt(self, most: int) -> Generator[None, None, Sets | None]:
+        from pysat.card import CardEnc
+        from pysat.solvers import Solver
+
+        rows, width = self._rows, self._allowed.bit_length()
+        if len(rows) ** 2 * len(self._columns) > 2 * _MOST_LITERALS:
+            raise OutOfReach(f"its formula would have over {_MOST_LITERALS:,} literals, the limit")
+
+        def literals(place: int, points: int) -> list[int]:
+            return [1 + place * width + at for at in ones_of(points & self._usable(rows[place]))]
+
+        top = len(rows) * width
+        with Solver(name="cadical195") as solver:
+            for one, other in combinations(range(len(rows)), 2):
+                spend(50 + width)
+                differences = rows[one] ^ rows[other]
+                solver.add_clause([*literals(one, differences), *literals(other, differences)])
+            for place in range(len(rows)):
+                spend(50 * width)
+                if len(own := literals(place, -1)) > most:
+                    few = CardEnc.atmost(own, most, top_id=top)
+                    solver.append_formula(few.clauses)
+                    top = max(top, few.nv)
+            if not (yield from solve(solver)):
+                return None
+            true = {literal for literal in solver.get_model() if literal > 0}
+        return [
+            labeling_of(1 + place * width + at in true for at in range(width)) & self._usable(row)
+            for place, row in enumerate(rows)
+        ]
+
+    def witness(self) -> dict[str, Any]:
+        if self.sets is None:
+            return {}
+        points = (tuple(map(self.table.family.point_name, ones_of(one))) for one in self.sets)
+        sets = dict(zip(self._names, points, strict=True))
+        return {"witness": tuple(sets), "teaching_sets": sets}
+
+
+measure = NoClash.measure
