@@ -203,6 +203,7 @@ def test_identities_need_no_search(name, value):
 def test_a_finite_class_is_at_least_its_smaller_cases(name, monkeypatch):
     monkeypatch.setattr("vcdim.families.named.automata._MOST_QUICK_STATES", 4)
     monkeypatch.setattr("vcdim.measures.dimensions.vc._SECONDS_FOR_A_SMALLER_CASE", 60)
+    monkeypatch.setattr("vcdim.families.named.automata._MOST_QUICK_LENGTH", 3)
     monkeypatch.setattr(type(by_name(name)), "most_labels", 2**22)  # so that it stops there
     result = dimension(name)
     assert result.lower >= dimension("automata:4,length=3").value == 9
@@ -225,8 +226,7 @@ def test_a_smaller_case_is_included(name):
 def test_a_union_is_measured_without_its_repeats(monkeypatch):
     """Its 1,024 pairs on 32 points give 528 sets at most."""
     family = by_name("union(parities:5,parities:5)")
-    monkeypatch.setattr(type(family), "most_labels", 1000)
-    monkeypatch.setattr("vcdim.families.base._MOST_PACKED_LINES", 528)
+    monkeypatch.setattr(type(family), "most_labels", 528 * 32)
     assert dimension(family).value == 5
-    monkeypatch.setattr("vcdim.families.base._MOST_PACKED_LINES", 100)
+    monkeypatch.setattr(type(family), "most_labels", 100 * 32)
     assert "labels in its table, the limit" in dimension(family.name).reason
