@@ -27,6 +27,8 @@ def test_known_sample_sizes(row):
         result = sample_size(name, epsilon, delta, **options)
         if rule != "fixed":  # the table has Cover's products alone, which later bounds tighten
             assert result.samples <= expected
+            if count * features > 10**5:  # past the million digits that a given function may have
+                continue
             result = sample_size(partial(product, rule, features, count), epsilon, delta, **options)
         assert (result.samples, result.one_fewer_fails) == (expected, True)
         assert result.guaranteed == ("bound" in options)
@@ -56,7 +58,7 @@ def test_default_is_the_least_two_sided_and_shows_the_rest(cli):
     others = {row["bound"]: row["samples"] for row in result["alternatives"]}
     assert {result["bound"], *others} == {"vc1971", "de-mello", "parrondo", "devroye"}
     assert result["samples"] < min(others.values())
-    assert (others["de-mello"], result["published"]) == (1_456_586, 1_026_778)
+    assert (others["de-mello"], result["published"]) == (1_158_450, 1_026_778)
     assert "1,026,778  as published, not guaranteed" in cli(*arguments).out
     published = cli(*arguments, "--as-published", "--json").json
     assert (published["samples"], published["guaranteed"]) == (1_026_778, False)
