@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# One thread for each library, since the tests already run on all cores.
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 8 --dist worksteal
 NATIVE := pyproject.toml CMakeLists.txt $(shell find cpp -type f)
 
 .PHONY: run test lint clang sanitize install
@@ -9,7 +11,7 @@ run: install
 	$(BIN)/vcdim dimension ising:13
 
 test: $(VENV)/.test install
-	$(BIN)/pytest -q
+	$(PYTEST) -q
 
 lint: $(VENV)/.lint $(VENV)/.test install
 	$(BIN)/ruff check .
