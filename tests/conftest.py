@@ -73,3 +73,16 @@ def extensions(monkeypatch):
     for package in named, dimensions, checkers:
         folder = Path(__file__).with_name("extensions") / package.__name__.rpartition(".")[2]
         monkeypatch.setattr(package, "__path__", [*package.__path__, str(folder)])
+
+
+@pytest.fixture
+def general_search(monkeypatch):
+    """Small tables then take the search that large ones do."""
+    monkeypatch.setattr("vcdim.measures.small.MOST_STEPS", 0)
+    monkeypatch.setattr("vcdim.measures.dimensions._table_search.MOST_TINY", 0)
+
+
+@pytest.fixture(autouse=True)
+def _test_the_general_search(request):
+    if request.path.parent.name in ("search", "symmetry"):
+        request.getfixturevalue("general_search")

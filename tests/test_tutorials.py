@@ -55,7 +55,9 @@ def test_commands(page, cli, tmp_path, monkeypatch):
             assert re.search(f"^{pattern}$", printed, re.MULTILINE), (line, expected, printed)
 
 
-@pytest.mark.parametrize("page", [*PAGES[:3], "symmetry.md", "continuous.md", "your-model.md"])
+@pytest.mark.parametrize(
+    "page", [*PAGES[:3], "symmetry.md", "continuous.md", "your-model.md", "census.md"]
+)
 def test_python(page):
     examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, page, page, 0)
     failed, tried = doctest.DocTestRunner(verbose=False).run(examples)

@@ -35,8 +35,7 @@ SetSystem from_bits(uint32_t rows, uint32_t columns, const Array<const uint8_t>&
 }
 
 Points labeling_rows(const SetSystem& system, const Points& columns) {
-  for (const uint32_t column : columns)
-    require(column < system.given_columns(), "no such column");
+  for (const uint32_t column : columns) require(column < system.given_columns(), "no such column");
   return system.labeling_rows(columns);
 }
 

@@ -6,6 +6,7 @@ from .api.capacity import finite_class as finite_class
 from .api.capacity import growth as growth
 from .api.capacity import realizable_class as realizable_class
 from .api.capacity import vc_dimension as vc_dimension
+from .api.census import census as census
 from .api.certification import certify as certify
 from .api.counting import count_labelings as count_labelings
 from .api.guarantees import growth_class as growth_class
@@ -23,6 +24,7 @@ from .errors import NotExactError as NotExactError
 from .results.assessment import Assessment as Assessment
 from .results.capacity import Dimension as Dimension
 from .results.capacity import Growth as Growth
+from .results.census import Census as Census
 from .results.certification import Certification as Certification
 from .results.count import Count as Count
 from .results.growth_table import GrowthTable as GrowthTable

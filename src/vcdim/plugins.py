@@ -5,6 +5,8 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
+_import = cache(import_module)
+
 
 def names_in(package: ModuleType) -> tuple[str, ...]:
     """As users type them, with - for _. Nothing is imported."""
@@ -21,4 +23,4 @@ def _names(*folders: str) -> tuple[str, ...]:
 
 def load(package: ModuleType, name: str) -> ModuleType:
     """The module for one of `names_in(package)`."""
-    return import_module(f"{package.__name__}.{name.replace('-', '_')}")
+    return _import(f"{package.__name__}.{name.replace('-', '_')}")

@@ -60,8 +60,9 @@ def vc_dimension(
     otherwise, and calls `progress` several times a second. At `time_limit` seconds or on Ctrl-C
     it returns the interval proven so far, and `stopped` says why.
 
-    `kind` may instead be "dual", "littlestone", "teaching", "recursive-teaching" or "star". For
-    "natarajan" a table may hold any labels, and for "pseudo" numbers.
+    `kind` may instead be "dual", "littlestone", "star", "teaching", "recursive-teaching",
+    "best-teaching", "no-clash" or "positive-no-clash". For "natarajan" a table may hold any
+    labels, and for "pseudo" numbers.
 
     A finite class's symmetries are found and used. `symmetry` may instead be "none", a file, or a
     list of permutations of the points, each as a list of images, a dict or cycles in a string.

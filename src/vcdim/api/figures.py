@@ -37,7 +37,7 @@ def with_figure(result: R, family: HypothesisClass) -> R:
         return result
     if finite:
         # Three numbers do, so that a list of results does not keep all their tables alive.
-        sizes = finite.kernel.most_members, finite.point_count, result.upper
+        sizes = finite.known_members, finite.point_count, result.upper
         return result._drawn_by(partial(_of_size, *sizes))
     return result._drawn_by(partial(_shattered_or_known, family))
 

@@ -23,6 +23,7 @@ COMMANDS = (
     "shattered",
     "rademacher",
     "profile",
+    "census",
     "sample-size",
     "bound",
     "assess",

@@ -19,7 +19,8 @@ with lazy_imports():
     "--kind",
     default="vc",
     metavar="NAME",
-    help="vc (the default), dual, littlestone, teaching, recursive-teaching or star; "
+    help="vc (the default), dual, littlestone, star, teaching, recursive-teaching, "
+    "best-teaching, no-clash or positive-no-clash; "
     "natarajan for a table of any labels, or pseudo for one of numbers.",
 )
 @plot_option

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import cache
 
 from vcdim import _core
 from vcdim.errors import InputError, quoted
@@ -25,6 +26,7 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
+@cache
 def memory_allowance() -> int:
     """The bytes that a search's tables may take: half the memory of the machine or container."""
     total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")

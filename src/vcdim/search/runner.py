@@ -12,7 +12,7 @@ from vcdim.search.frontier import Frontier
 from vcdim.search.reporter import Progress, Reporter
 from vcdim.search.settings import Settings
 from vcdim.search.state import SearchState
-from vcdim.search.workers import T, Task, Threads, Workers, WorkersLost
+from vcdim.search.workers import InPlace, T, Task, Threads, Workers, WorkersLost
 from vcdim.symmetry.group import Group
 
 with lazy_imports():
@@ -40,6 +40,8 @@ class Runner:
         self.settings = settings
         self.state = SearchState()
         self.reporter = Reporter(settings, self.state, progress)
+        self.is_tiny = False
+        """Whether every native call is sure to be over in a moment, and so needs no thread."""
         self._checkpoint: Checkpoint | None = None
         self._remote: Callable[[], Workers] | None = None
         self._progress = progress
@@ -144,7 +146,7 @@ class Runner:
         self.check()
         if self._remote and not local:
             return closing(self._remote())
-        return closing(Threads(self.settings))
+        return closing((InPlace if self.is_tiny else Threads)(self.settings))
 
     def finished(self, futures: Collection[Future[T]], workers: Workers) -> set[Future[T]]:
         """Waits until some of the futures are done, with an eye on the clock."""

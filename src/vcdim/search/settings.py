@@ -88,6 +88,13 @@ class Settings(NamedTuple):
         return is_asked and self.method != "theorem" and not self.estimating
 
     @property
+    def is_plain(self) -> bool:
+        """Whether nothing is asked of how the search runs."""
+        is_long = self.checkpoint is not None or self.is_remote or self.estimating
+        is_usual = self.method in (None, "search") and self.symmetry == "auto"
+        return is_usual and not (is_long or self.rules_off) and self.time_limit > 0
+
+    @property
     def is_remote(self) -> bool:
         return self.scheduler is not None or self.executor is not None
 

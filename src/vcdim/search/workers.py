@@ -30,6 +30,27 @@ class Workers(Protocol):
         """Abandons the tasks that have not finished."""
 
 
+class InPlace:
+    """Runs each task at once in the caller's thread, where nothing can stop it."""
+
+    slots = 1
+
+    def __init__(self, settings: Settings) -> None:
+        allowance = machine.memory_allowance()
+        self._job = _core.Job(settings.instruction_set, settings.rules_off, allowance)
+
+    def submit(self, task: Task[T]) -> Future[T]:
+        future = Future[T]()
+        future.set_result(task(self._job))
+        return future
+
+    def check(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
 class Threads:
     """Threads of this process. Native calls release the GIL, and stop when the job does."""
 

@@ -7,6 +7,7 @@ from typing import Any
 from vcdim.errors import OutOfReach
 from vcdim.families.base import FiniteClass
 from vcdim.lazy import lazy_imports
+from vcdim.measures import small
 from vcdim.results.capacity import Dimension
 from vcdim.search.kernel import Kernel
 from vcdim.search.proven import ProvenBounds
@@ -22,6 +23,8 @@ _SECONDS_FOR_A_SMALLER_CASE = 1
 
 
 def measure(family: FiniteClass, runner: Runner) -> Dimension:
+    if at_once := small.measure(family, runner):
+        return at_once
     result = _with_refutation(_search(family, runner), runner)
     if runner.settings.estimating:
         return EstimatedDimension(**vars(result), estimate=runner.reporter.estimate)

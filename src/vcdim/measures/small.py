@@ -1,0 +1,76 @@
+"""The VC dimension of a table that fits in machine words, without threads or symmetry.
+
+Setting those up takes far longer than such a search. So does spelling out the witness's rows.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from typing import Any
+
+from vcdim import _core
+from vcdim.bits import ones_of
+from vcdim.caching import cached_property
+from vcdim.families.base import FiniteClass
+from vcdim.results.capacity import Dimension
+from vcdim.search.runner import Runner
+
+MOST_STEPS = 100_000  # about as long as setting up the general search
+_WORD = 64
+
+
+class _Deferred(Mapping[str, Any]):
+    """It is worked out when it is first read."""
+
+    def __init__(self, work_out: Callable[[], dict[str, Any]]) -> None:
+        self._work_out = work_out
+
+    @cached_property
+    def _items(self) -> dict[str, Any]:
+        return self._work_out()
+
+    def __getitem__(self, key: str) -> Any:
+        return self._items[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        return repr(self._items)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (self._items,)
+
+
+def measure(family: FiniteClass, runner: Runner) -> Dimension | None:
+    """None if the table is not so small, or if the settings call for the general search."""
+    members, points, settings = family.member_count, family.point_count, runner.settings
+    if not (family.is_written_out and 0 < members <= _WORD and 0 < points <= _WORD and MOST_STEPS):
+        return None
+    if not settings.is_plain:
+        return None
+    table = family.table()
+    found = _core.largest_shattered(members, points, table.one_rows, table.one_columns, MOST_STEPS)
+    if found is None:
+        return None
+    shattered, nodes, distinct = found
+    witness, ending = list(ones_of(shattered)), runner.reporter.ending(is_open=False)
+    unit = {"start": (), "end": (), "nodes": nodes}
+    refutation = {"format": 2, "size": len(witness) + 1, "units": [unit], "generators": ()}
+    return Dimension(
+        lower=len(witness),
+        upper=len(witness),
+        witness=tuple(map(family.point_name, witness)),
+        method="search",
+        refutation=refutation if distinct >> len(witness) + 1 and points > len(witness) else None,
+        evidence=_Deferred(lambda: family.report_witness(witness)["evidence"]),
+        stats=_Deferred(partial(_stats, family, runner, ending["stats"] | {"nodes": nodes})),
+        **family.report(),
+    )
+
+
+def _stats(family: FiniteClass, runner: Runner, known: dict[str, Any]) -> dict[str, Any]:
+    """With the table's group, as for any other."""
+    return known | family.group(Runner(runner.settings._replace(time_limit=float("inf")))).stats()
