@@ -40,6 +40,7 @@ if __name__ == "__main__":
         "peers",
         "release",
         "symmetry",
+        "both_ends",
         "named_classes",
         "measures",
         "scaling",
