@@ -58,7 +58,7 @@ def jobs(folder: Path, graphs: Path | None) -> dict[str, list[object]]:
         ],
         "start-up: `sample-size`": [
             "sample-size",
-            "hyperplanes:3,count=16",
+            "hyperplanes:3,count=16,rule=fixed",
             "--epsilon",
             0.05,
             "--delta",
@@ -104,13 +104,15 @@ def main(commit: str, graphs: Path | None) -> None:
             row(job, ours, theirs)
 
 
-def commit_and_graphs(description: str, graphs: tuple[str, ...]) -> tuple[str, Path | None]:
+def commit_and_graphs(
+    description: str, graphs: tuple[str, ...], commit: str = "6dc6a07"
+) -> tuple[str, Path | None]:
     options = parser(description)
-    options.add_argument("--commit", default="6dc6a07")
+    options.add_argument("--commit", default=commit)
     options.add_argument("--graphs", type=Path, help=f"folder with {', '.join(graphs)}")
     given = options.parse_args()
     return given.commit, given.graphs
 
 
 if __name__ == "__main__":
-    main(*commit_and_graphs(__doc__, GRAPHS))
+    main(*commit_and_graphs(__doc__, GRAPHS, "32a3ecb"))
