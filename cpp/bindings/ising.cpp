@@ -130,10 +130,10 @@ Design checked_design(uint32_t inputs, uint32_t leading, const Symmetries& group
   for (const Points& move : moves) require(move.size() == size, "not a move of this shape");
   if (inputs % 2 == 0) {
     uint32_t changes = 0;
-    for (const uint32_t pattern : start) changes |= __builtin_parity(pattern ^ start[0]);
-    for (const Symmetry& symmetry : design.group) changes |= __builtin_parity(symmetry.negated);
+    for (const uint32_t pattern : start) changes |= parity(pattern ^ start[0]);
+    for (const Symmetry& symmetry : design.group) changes |= parity(symmetry.negated);
     for (const Points& move : moves)
-      for (const uint32_t entries : move) changes |= __builtin_parity(entries);
+      for (const uint32_t entries : move) changes |= parity(entries);
     require(!changes, "the patterns' parities must stay alike");
   }
   return design;

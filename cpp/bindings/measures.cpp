@@ -146,7 +146,7 @@ void bind_shattered_sets(nb::module_& m) {
       .def_ro("example", &ShatteredSets::example)
       .def_prop_ro("totals", [](const ShatteredSets& sets) {
         std::vector<std::pair<uint64_t, uint64_t>> halves;
-        for (const auto total : sets.totals) halves.emplace_back(total >> 64, total);
+        for (const auto total : sets.totals) halves.emplace_back(high_word(total), uint64_t(total));
         return halves;
       });
 }

@@ -21,7 +21,7 @@ void transpose_square(uint64_t (&square)[64]) {
 
 uint32_t BitRows::ones(uint32_t row) const {
   uint32_t count = 0;
-  for (uint32_t word = 0; word < words_; word++) count += __builtin_popcountll((*this)[row][word]);
+  for (uint32_t word = 0; word < words_; word++) count += std::popcount((*this)[row][word]);
   return count;
 }
 

@@ -23,7 +23,7 @@ uint32_t CellMasks::smallest_half(uint32_t point) const {
   for (uint32_t cell = 0; cell < masks.rows(); cell++) {
     uint32_t ones = 0;
     for (uint32_t word = 0; word < masks.words(); word++)
-      ones += __builtin_popcountll(masks[cell][word] & by_point_[point][word]);
+      ones += std::popcount(masks[cell][word] & by_point_[point][word]);
     smallest = std::min({smallest, ones, sizes[cell] - ones});
   }
   return smallest;

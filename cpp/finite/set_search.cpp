@@ -140,7 +140,7 @@ class RootSearch final : public symmetry::Stabilizers {
       }
       for (uint32_t i = 0; i < candidates.size(); i++) {
         cell.bits[first_word(i, cell.words) + size_t{word} * kLanes] = words_[candidates[i]];
-        cell.ones[i] += __builtin_popcountll(words_[candidates[i]]);
+        cell.ones[i] += std::popcount(words_[candidates[i]]);
       }
     }
   }

@@ -3,16 +3,23 @@
 #include <algorithm>
 #include <set>
 
+#include "portable/wide.hpp"
+
 namespace vcdim::geometry {
 namespace {
 
-using Wide = unsigned __int128;
 using Vector = std::vector<uint64_t>;
 using Matrix = std::vector<Vector>;
 
 constexpr uint64_t kBudget = uint64_t{1} << 29;
 
-uint64_t times(uint64_t a, uint64_t b) { return Wide(a) * b % kGramPrime; }
+// Modulo the prime 2^61 - 1, in which 2^64 is 8.
+uint64_t reduced(Wide value) {
+  const uint64_t high = high_word(value) % kGramPrime * 8 % kGramPrime;
+  return (high + uint64_t(value) % kGramPrime) % kGramPrime;
+}
+
+uint64_t times(uint64_t a, uint64_t b) { return reduced(Wide(a) * b); }
 
 uint64_t inverse(uint64_t a) {
   uint64_t power = 1;
@@ -25,7 +32,7 @@ uint64_t inverse(uint64_t a) {
 uint64_t dot(const Vector& a, const uint64_t* b) {
   Wide sum = 0;
   for (const uint64_t value : a) sum += Wide(value) * *b++;
-  return sum % kGramPrime;
+  return reduced(sum);
 }
 
 // Q^-1 v for each vector, by Gauss-Jordan elimination. Nothing if the prime divides a pivot.
@@ -37,7 +44,7 @@ Matrix duals(const Job& job, const Matrix& vectors) {
     rows[i][rank + i] = 1;
     for (const Vector& vector : vectors)
       for (size_t j = 0; j < rank; j++)
-        rows[i][j] = (rows[i][j] + Wide(vector[i]) * vector[j]) % kGramPrime;
+        rows[i][j] = reduced(Wide(vector[i]) * vector[j] + rows[i][j]);
   }
   for (size_t i = 0; i < rank; i++) {
     if (rows[i][i] == 0) return {};
@@ -46,7 +53,7 @@ Matrix duals(const Job& job, const Matrix& vectors) {
     for (size_t other = 0; other < rank; other++)
       if (const uint64_t factor = kGramPrime - rows[other][i]; other != i)
         for (size_t j = 0; j < 2 * rank; j++)
-          rows[other][j] = (rows[other][j] + Wide(factor) * rows[i][j]) % kGramPrime;
+          rows[other][j] = reduced(Wide(factor) * rows[i][j] + rows[other][j]);
   }
   Matrix found;
   for (const Vector& vector : vectors) {

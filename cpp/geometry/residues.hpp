@@ -7,6 +7,7 @@
 #pragma once
 
 #include "geometry/chambers.hpp"
+#include "portable/wide.hpp"
 
 namespace vcdim::geometry {
 
@@ -17,10 +18,8 @@ struct Unlucky : std::exception {
 // Montgomery's multiplication, for an odd prime below 2^62. Each product gains a factor 2^-64.
 // Nothing is converted to make up for it, as a factor common to a normal changes no direction.
 class Field {
-  using Wide = unsigned __int128;
-
  public:
-  explicit Field(uint64_t prime) : prime_(prime), inverse_(prime), one_((Wide(1) << 64) % prime) {
+  explicit Field(uint64_t prime) : prime_(prime), inverse_(prime), one_((0 - prime) % prime) {
     for (int step = 0; step < 5; step++) inverse_ *= 2 - prime * inverse_;
   }
 
@@ -39,7 +38,8 @@ class Field {
 
  private:
   uint64_t reduced(Wide value) const {
-    const uint64_t high = value >> 64, excess = (Wide(uint64_t(value) * inverse_) * prime_) >> 64;
+    const uint64_t high = high_word(value);
+    const uint64_t excess = high_word(Wide(uint64_t(value) * inverse_) * prime_);
     return high - excess + (high < excess ? prime_ : 0);
   }
 

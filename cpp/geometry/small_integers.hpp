@@ -61,8 +61,9 @@ struct SmallIntegers {
     // The sign is dropped, since x / 0 is infinite with either one. `same` tells slopes apart.
     for (size_t j = 0; j < row; j++) keys[j] = std::bit_cast<uint64_t>(x(j) / y(j)) << 1;
     const auto same = [&](size_t a, size_t b) {
-      const auto wide = [](double number) { return __int128(int64_t(number)); };
-      return wide(x(a)) * wide(y(b)) == wide(x(b)) * wide(y(a));
+      // Products below 2^106 that round alike differ by under 2^64, so their low words settle it.
+      const auto word = [](double number) { return uint64_t(int64_t(number)); };
+      return x(a) * y(b) == x(b) * y(a) && word(x(a)) * word(y(b)) == word(x(b)) * word(y(a));
     };
     return set.distinct(keys, row, same, repeated);
   }

@@ -30,7 +30,7 @@ class ColumnSymmetry : public Propagator {
       frames_[depth] = stabilizer(columns_, frames_[depth - 1], widened(chosen.back()));
     double symmetries = frames_[depth].size();
     for (const uint32_t group : frames_[depth][0].groups)
-      for (int factor = __builtin_popcount(group); factor > 1; factor--) symmetries *= factor;
+      for (int factor = std::popcount(group); factor > 1; factor--) symmetries *= factor;
     return symmetries;
   }
 

@@ -8,7 +8,7 @@ SetSystem ising_table(uint32_t inputs) {
   Lists columns;
   for (uint32_t pattern = 0; pattern >> (inputs - 1) == 0; pattern++) {
     for (uint32_t weights = 0; weights >> inputs == 0; weights++)
-      if (2u * __builtin_popcount(weights ^ pattern) < inputs) columns.items.push_back(weights);
+      if (2u * std::popcount(weights ^ pattern) < inputs) columns.items.push_back(weights);
     columns.end_list();
   }
   return {1u << inputs, columns};

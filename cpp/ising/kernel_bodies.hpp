@@ -1,6 +1,11 @@
 // Included by each instruction set's file, after it defines `Held`, `hold` and `labeling`.
-// As in simd/kernel_bodies.hpp, everything has internal linkage and avoids the standard library.
+// As in simd/kernel_bodies.hpp, everything has internal linkage.
 #pragma once
+
+#include <atomic>
+#include <cstring>
+
+#include "portable/lanes.hpp"
 
 namespace vcdim::ising {
 namespace {
@@ -8,17 +13,17 @@ namespace {
 // The bit positions at which `kLeast` or more of the votes are set. Full adders turn the votes
 // into half as many carries, of which half as many must be set.
 template <uint32_t kLeast, class Vector, uint32_t kVotes>
-__attribute__((always_inline)) inline Vector at_least(const Vector (&votes)[kVotes]) {
+VCDIM_INLINE Vector at_least(const Vector (&votes)[kVotes]) {
   if constexpr (kLeast == 1) {
     Vector any = votes[0];
-#pragma GCC unroll 32
+    VCDIM_UNROLL(32)
     for (uint32_t i = 1; i < kVotes; i++) any |= votes[i];
     return any;
   } else {
     // One extra vote, always set, makes an odd target even, so that the low bit cannot matter.
     constexpr uint32_t kFirst = 1 - kLeast % 2, kCarries = (kVotes - kFirst + 1) / 2;
     Vector low = kLeast % 2 ? ~Vector{} : votes[0], carries[kCarries];
-#pragma GCC unroll 32
+    VCDIM_UNROLL(32)
     for (uint32_t i = 0; i < kCarries; i++) {
       const uint32_t at = kFirst + 2 * i;
       const Vector a = votes[at], b = at + 1 < kVotes ? votes[at + 1] : Vector{};
@@ -47,39 +52,45 @@ void label_patterns(const Cell& shared_cell, const uint64_t* weights, uint32_t i
     uint64_t* to = cell.bits + first_word(first, cell.words);
     for (uint32_t word = 0; word < cell.words; word++, to += kLanes) {
       Vector agreements[kInputs];
-#pragma GCC unroll 32
+      VCDIM_UNROLL(32)
       for (uint32_t i = 0; i < kInputs; i++)
         agreements[i] = entries[i] ^ weights[first_word(i, cell.words) + size_t{word} * kLanes];
       Vector labels = at_least<(kInputs + 1) / 2>(agreements);
       if (word + 1 == cell.words) labels &= last_word;
-      __builtin_memcpy(to, &labels, sizeof labels);
+      std::memcpy(to, &labels, sizeof labels);
       // Reading back from memory is cheaper than taking the vector apart.
       for (uint32_t k = 0; k < kWidth; k++)
-        ones[k] += __builtin_popcountll(static_cast<volatile uint64_t*>(to)[k]);
+        ones[k] += std::popcount(static_cast<volatile uint64_t*>(to)[k]);
     }
-    __builtin_memcpy(cell.ones + first, ones, sizeof ones);
+    std::memcpy(cell.ones + first, ones, sizeof ones);
   }
 }
 
 void list(const Products& one, const Products* others, size_t count, uint32_t* labelings) {
   const Held held = hold(one);
-#pragma GCC unroll 4
+  VCDIM_UNROLL(4)
   for (size_t i = 0; i < count; i++) labelings[i] = labeling(held, others[i]);
 }
 
 void mark(const Products& one, const Products* others, size_t count, uint64_t* table) {
   const Held held = hold(one);
-#pragma GCC unroll 4
+  VCDIM_UNROLL(4)
   for (size_t i = 0; i < count; i++) {
     const uint64_t labels = labeling(held, others[i]);
     table[labels >> 6] |= uint64_t{1} << (labels & 63);
   }
 }
 
+// std::atomic_ref would do, but libc++ has it only from version 19.
+std::atomic<uint64_t>& shared_word(uint64_t* table, uint32_t labels) {
+  static_assert(sizeof(std::atomic<uint64_t>) == 8 && std::atomic<uint64_t>::is_always_lock_free);
+  return reinterpret_cast<std::atomic<uint64_t>*>(table)[labels >> 6];
+}
+
 // Sets a bit. It is kept out of line, so that the loop below prepares nothing for it.
-[[gnu::noinline]] bool was_clear(uint64_t* table, uint32_t labels) {
+VCDIM_NO_INLINE bool was_clear(uint64_t* table, uint32_t labels) {
   const uint64_t bit = uint64_t{1} << (labels & 63);
-  return !(__atomic_fetch_or(table + (labels >> 6), bit, __ATOMIC_RELAXED) & bit);
+  return !(shared_word(table, labels).fetch_or(bit, std::memory_order_relaxed) & bit);
 }
 
 uint64_t mark_shared(const Products* ones, const uint16_t* order, size_t many,
@@ -87,19 +98,20 @@ uint64_t mark_shared(const Products* ones, const uint16_t* order, size_t many,
   uint64_t fresh = 0;
   for (size_t j = 0; j < many; j++) {
     const Held held = hold(ones[order[j]]);
-#pragma GCC unroll 8
+    VCDIM_UNROLL(8)
     for (const Products* other = others; other != others + count; other++) {
       const uint32_t labels = labeling(held, *other);
-      const uint64_t word = __atomic_load_n(table + (labels >> 6), __ATOMIC_RELAXED);
-      if (__builtin_expect(!(word >> (labels & 63) & 1), 0)) fresh += was_clear(table, labels);
+      const uint64_t word = shared_word(table, labels).load(std::memory_order_relaxed);
+      if (!(word >> (labels & 63) & 1)) [[unlikely]]
+        fresh += was_clear(table, labels);
     }
   }
   return fresh;
 }
 
-template <class Vector>
+template <size_t kWordsInAVector>
 constexpr IsingKernels make_kernels() {
-  return {label_patterns<Vector>, list, mark, mark_shared};
+  return {label_patterns<Lanes<uint64_t, kWordsInAVector>>, list, mark, mark_shared};
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ struct IsingKernels {
   uint64_t (*mark_shared)(const Products* ones, const uint16_t* order, size_t many,
                           const Products* others, size_t count, uint64_t* table);
 
-  static const IsingKernels kPortable, kAvx2, kAvx512, kAvx512Popcount;
+  static const IsingKernels kPortable, kNeon, kAvx2, kAvx512, kAvx512Popcount;
 };
 
 }  // namespace vcdim::ising

@@ -7,9 +7,6 @@
 namespace vcdim::ising {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-typedef uint64_t Words __attribute__((vector_size(16)));
 using Held = std::array<uint64_t, 4>;
 
 Held hold(const Products& one) { return std::bit_cast<Held>(one); }
@@ -30,4 +27,4 @@ uint32_t labeling(const Held& one, const Products& other) {
 
 #include "ising/kernel_bodies.hpp"
 
-const vcdim::ising::IsingKernels vcdim::ising::IsingKernels::kPortable = make_kernels<Words>();
+const vcdim::ising::IsingKernels vcdim::ising::IsingKernels::kPortable = make_kernels<2>();

@@ -6,7 +6,6 @@
 namespace vcdim::ising {
 namespace {
 
-typedef uint64_t Words __attribute__((vector_size(VCDIM_VECTOR_BYTES)));
 using Held = __m256i;  // a labeling is 32 bytes wide, so AVX-512 has nothing to add there
 
 Held hold(const Products& one) { return _mm256_load_si256(reinterpret_cast<const Held*>(&one)); }
@@ -20,4 +19,5 @@ uint32_t labeling(Held one, const Products& other) {
 
 #include "ising/kernel_bodies.hpp"
 
-const vcdim::ising::IsingKernels vcdim::ising::IsingKernels::VCDIM_BUILD = make_kernels<Words>();
+const vcdim::ising::IsingKernels vcdim::ising::IsingKernels::VCDIM_BUILD =
+    make_kernels<VCDIM_VECTOR_BYTES / 8>();

@@ -76,12 +76,12 @@ class Perceptron {
       if (entries % 65536 == 0) job_.check();
       // Of J and -J, one has the fixed label; taking it from either visits each once.
       if (fixed && entries >> (inputs_ - 1)) break;
-      if (tight_ && __builtin_popcount(entries) - inputs_ / 2 > 1) continue;
-      const bool negate = fixed && 2u * __builtin_popcount(entries ^ chosen[0]) > inputs_;
+      if (tight_ && std::popcount(entries) - inputs_ / 2 > 1) continue;
+      const bool negate = fixed && 2u * std::popcount(entries ^ chosen[0]) > inputs_;
       const uint32_t weights = entries ^ (negate ? (1u << inputs_) - 1 : 0);
       uint32_t labels = 0;
       for (size_t i = fixed; i < chosen.size(); i++)
-        labels = 2 * labels + (2u * __builtin_popcount(weights ^ chosen[i]) > inputs_);
+        labels = 2 * labels + (2u * std::popcount(weights ^ chosen[i]) > inputs_);
       visit(labels, weights);
     }
   }
@@ -121,7 +121,7 @@ class OrbitSearch {
     perceptron_.sort_weights(chosen_, node.weights, allowance_);
     node.candidates.resize(end);
     std::iota(node.candidates.begin(), node.candidates.end(), 0);
-    if (only_odd) std::erase_if(node.candidates, [](uint32_t x) { return !__builtin_parity(x); });
+    if (only_odd) std::erase_if(node.candidates, [](uint32_t x) { return !parity(x); });
     const size_t cells = node.weights.cells.size();
     return thin(node, cells, [&](size_t i) { return node.weights.cells[i]; }) && branch(node);
   }

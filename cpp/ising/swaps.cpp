@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "ising/products.hpp"
+#include "portable/lanes.hpp"
 
 namespace vcdim::ising {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 // Candidates that differ only in their lowest kLow entries are tested together, a bit each.
 constexpr uint32_t kLow = 8, kLowMask = (1 << kLow) - 1;
 struct Batch {
-  typedef uint64_t Words __attribute__((vector_size(32), aligned(16)));
+  using Words = Lanes<uint64_t, 4>;
   Words words{};
 
   bool has(uint32_t low) const { return words[low / 64] >> low % 64 & 1; }

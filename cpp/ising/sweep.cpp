@@ -1,22 +1,25 @@
 #include "ising/sweep.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <map>
 #include <numeric>
 
 #include "ising/products.hpp"
+#include "portable/compiler.hpp"
 
 namespace vcdim::ising {
 namespace {
 
 constexpr size_t kMostParts = 1 << 14;
 
-uint64_t binomial(uint32_t n, uint32_t k) {
-  unsigned __int128 ways = 1;
-  for (uint32_t i = 0; i < k; i++) ways = ways * (n - i) / (i + 1);
-  return ways;
-}
+constexpr auto kBinomials = [] {
+  std::array<std::array<uint64_t, kMostInputs + 1>, kMostInputs + 1> rows{{{1}}};
+  for (uint32_t n = 1; n <= kMostInputs; n++)
+    for (uint32_t k = 0; k <= n; k++) rows[n][k] = rows[n - 1][k] + (k ? rows[n - 1][k - 1] : 0);
+  return rows;
+}();
 
 }  // namespace
 
@@ -51,7 +54,7 @@ uint64_t Sweep::add_digits(size_t first, size_t end, uint64_t number, Products& 
     const uint32_t pluses = number % (copies + 1);
     number /= copies + 1;
     products = products + column_times(entries, int(2 * pluses) - int(copies), patterns_);
-    if (copies > 1) ways *= binomial(copies, pluses);
+    if (copies > 1) ways *= kBinomials[copies][pluses];
   }
   return ways;
 }
@@ -96,7 +99,7 @@ void Sweep::each_batch(const Job& job, uint64_t first, uint64_t end, Visit visit
       kernels_for<IsingKernels>(job.instruction_set)
           .list(level.products[0], outer.data(), size, labelings.data());
       for (uint32_t slice = 0; slice < 2 * slices; slice++) tails[slice] = &order[slice * stride];
-#pragma GCC unroll 4
+      VCDIM_UNROLL(4)
       for (size_t i = 0; i < size; i++) *tails[labelings[i] >> shift]++ = i;
       for (uint32_t slice = 0; slice < slices; slice++)
         if (visit(Batch{block, ways, outer.data(), {&order[slice * stride], tails[slice]}, level}))

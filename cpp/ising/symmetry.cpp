@@ -33,7 +33,7 @@ uint32_t count_smallest_cell(uint32_t inputs, const Quad& quad) {
   };
   std::vector<Partial> partials{{(128 - (inputs + 1) / 2) * 0x01010101u, 1}}, longer;
   for (const uint32_t group : frame.groups) {
-    const uint32_t size = __builtin_popcount(group);
+    const uint32_t size = std::popcount(group);
     longer.resize(partials.size() * (size + 1));
     Partial* next = longer.data();
     for (uint32_t ones = 0, ways = 1; ones <= size;
@@ -56,8 +56,7 @@ uint32_t count_smallest_cell(uint32_t inputs, const Quad& quad) {
 uint32_t Frame::profile(uint32_t pattern) const {
   uint32_t digits = 0;
   for (const uint32_t group : groups)
-    digits =
-        digits * (__builtin_popcount(group) + 1) + __builtin_popcount((pattern ^ origin) & group);
+    digits = digits * (std::popcount(group) + 1) + std::popcount((pattern ^ origin) & group);
   return digits;
 }
 
@@ -112,8 +111,9 @@ void orbit_keys(uint32_t inputs, const std::vector<Frame>& frames, const Points&
     // A profile is a sum over the columns, so two small tables hold all its values.
     uint32_t place_values[2 * kHalf] = {}, full = 1, sums[2][1 << kHalf];
     for (auto group = frame.groups.rbegin(); group != frame.groups.rend(); ++group) {
-      for (uint32_t left = *group; left; left &= left - 1) place_values[__builtin_ctz(left)] = full;
-      full *= __builtin_popcount(*group) + 1;
+      for (uint32_t left = *group; left; left &= left - 1)
+        place_values[std::countr_zero(left)] = full;
+      full *= std::popcount(*group) + 1;
     }
     for (uint32_t half = 0; half < 2; half++) {
       sums[half][0] = 0;
@@ -160,7 +160,7 @@ void QuadTypes::join_by_parity() {
     for (uint32_t column = 0; column <= inputs_; column++) {
       Quad quad = representatives_[type];
       for (uint32_t& pattern : quad)
-        pattern = (pattern & ~(1u << column)) | __builtin_parity(pattern) << column;
+        pattern = (pattern & ~(1u << column)) | parity(pattern) << column;
       for (uint32_t& pattern : quad) pattern &= all_columns(inputs_);
       lowest[type] = std::min<uint32_t>(lowest[type], type_of(quad[0], quad[1], quad[2], quad[3]));
     }

@@ -10,10 +10,12 @@
 
 namespace vcdim::ising {
 
+constexpr uint32_t parity(uint32_t entries) { return std::popcount(entries) & 1; }
+
 using Quad = std::array<uint32_t, 4>;
 
 inline uint32_t with_parity(uint32_t inputs, uint32_t pattern) {
-  return pattern | __builtin_parity(pattern) << inputs;
+  return pattern | parity(pattern) << inputs;
 }
 
 // A view of some patterns: negate the columns in `origin`, then group those that agree everywhere.
@@ -63,11 +65,11 @@ class QuadTypes {
  private:
   // Three counts among the columns in `b`, and three among the rest, settle the size of each group.
   size_t slot(uint32_t b, uint32_t c, uint32_t d) const {
-    const uint32_t inside = __builtin_popcount(b);
+    const uint32_t inside = std::popcount(b);
     size_t at = 0;
     for (const uint32_t ones : {c, d, c & d}) {
-      at = at * (inside + 1) + __builtin_popcount(ones & b);
-      at = at * (inputs_ - inside + 1) + __builtin_popcount(ones & ~b);
+      at = at * (inside + 1) + std::popcount(ones & b);
+      at = at * (inputs_ - inside + 1) + std::popcount(ones & ~b);
     }
     return first_slot_[inside] + at;
   }

@@ -44,7 +44,7 @@ uint64_t sum_of_distances(const Job& job, std::span<const uint64_t> labelings, u
     job.check();
     for (Points& some : joining) some.clear();
     for (const uint64_t one : labelings)
-      joining[__builtin_popcountll(one >> low ^ block)].push_back(one % vectors);
+      joining[std::popcount(one >> low ^ block)].push_back(one % vectors);
     std::fill(reached.begin(), reached.end(), 0);
     uint64_t left = vectors;
     for (uint32_t distance = 0; left; sum += left, distance++) {
@@ -52,7 +52,7 @@ uint64_t sum_of_distances(const Job& job, std::span<const uint64_t> labelings, u
       for (const uint32_t one : joining[distance]) reached[one / 64] |= uint64_t{1} << one % 64;
       if (left == vectors && joining[distance].empty()) continue;
       left = vectors;
-      for (const uint64_t word : reached) left -= __builtin_popcountll(word);
+      for (const uint64_t word : reached) left -= std::popcount(word);
     }
   }
   return sum;
@@ -71,7 +71,7 @@ uint64_t sum_of_sampled_distances(const Job& job, std::span<const uint64_t> labe
     uint32_t least = points;
     for (const uint64_t* one = labelings.data(); one != labelings.data() + labelings.size();) {
       uint32_t distance = 0;
-      for (const uint64_t word : signs) distance += __builtin_popcountll(word ^ *one++);
+      for (const uint64_t word : signs) distance += std::popcount(word ^ *one++);
       least = std::min(least, distance);
     }
     sum += least;

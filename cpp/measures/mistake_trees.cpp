@@ -14,17 +14,17 @@ struct Settled {};
 // Up to 64 rows: a point is a word. `spare` has room for as many words again at each level.
 bool has_tree(const Job& job, std::span<const uint64_t> points, uint64_t rows, uint32_t depth,
               uint64_t* spare) {
-  const int32_t size = __builtin_popcountll(rows), need = 1 << (depth - 1);
+  const int32_t size = std::popcount(rows), need = 1 << (depth - 1);
   const auto smaller = [&](uint64_t ones) {
-    const int32_t count = __builtin_popcountll(ones & rows);
+    const int32_t count = std::popcount(ones & rows);
     return std::min(count, size - count);
   };
   if (depth == 2)
     return std::any_of(points.begin(), points.end(), [&](uint64_t x) { return smaller(x) >= 2; });
   uint64_t* end = spare;
   for (const uint64_t ones : points) {
-    *end = 2 * __builtin_popcountll(ones & rows) <= size ? ones & rows : ~ones & rows;
-    end += __builtin_popcountll(*end) >= 2;
+    *end = 2 * std::popcount(ones & rows) <= size ? ones & rows : ~ones & rows;
+    end += std::popcount(*end) >= 2;
   }
   if (depth > 3) {
     job.check();
@@ -33,7 +33,7 @@ bool has_tree(const Job& job, std::span<const uint64_t> points, uint64_t rows, u
   }
   const std::span<const uint64_t> sides(spare, end);
   return std::any_of(sides.begin(), sides.end(), [&](uint64_t side) {
-    return __builtin_popcountll(side) >= need && has_tree(job, sides, side, depth - 1, end) &&
+    return std::popcount(side) >= need && has_tree(job, sides, side, depth - 1, end) &&
            has_tree(job, sides, rows ^ side, depth - 1, end);
   });
 }

@@ -88,7 +88,7 @@ class ShatteredSets::Walker {
       const uint32_t x = 2 * place + labels / 2, y = 2 * other + labels % 2;
       int32_t both = 0;
       for (uint32_t word = 0; word < cell.words && both < need; word++)
-        both += __builtin_popcountll(word_of(cell, x, word) & word_of(cell, y, word));
+        both += std::popcount(word_of(cell, x, word) & word_of(cell, y, word));
       if (both < need) return false;
     }
     return true;

@@ -6,12 +6,13 @@
 #include <mutex>
 
 #include "measures/subtable.hpp"
+#include "portable/wide.hpp"
 
 namespace vcdim {
 
 class ShatteredSets {
  public:
-  using Count = unsigned __int128;
+  using Count = Wide;
 
   // An item that sets start with. Those from it up to `orbit_end` are alike, and it stands for
   // them.

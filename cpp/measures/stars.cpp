@@ -121,7 +121,7 @@ class Stars::Builder {
     const uint32_t need = size - points.size();
     const State& state = state_at(points.size());
     uint32_t free = 0;
-    for (const uint64_t word : state.free) free += __builtin_popcountll(word);
+    for (const uint64_t word : state.free) free += std::popcount(word);
     if (free < need) return false;
     for (std::span<const uint32_t> rest = state.candidates; rest.size() >= need;) {
       const uint32_t point = rest[0];
@@ -144,7 +144,7 @@ class Stars::Builder {
       for (const uint32_t point : state.candidates) {
         uint64_t taken = 0;
         for (uint32_t word = 0; word < by_point_.words; word++)
-          taken += __builtin_popcountll(differing(point, word) & state.free[word]);
+          taken += std::popcount(differing(point, word) & state.free[word]);
         best = std::min(best, {taken * (256 + draws.below(noise + 1)), point});
       }
       add(best.second, state.candidates);

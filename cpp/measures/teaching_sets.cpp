@@ -97,8 +97,8 @@ class TeachingRound::Solver {
       uint32_t count = 0, point = 0;
       for (uint32_t word = 0; word < by_row_.words && count < 2; word++)
         if (const uint64_t unlike = differences(row, word)) {
-          count += __builtin_popcountll(unlike);
-          point = 64 * word + __builtin_ctzll(unlike);
+          count += std::popcount(unlike);
+          point = 64 * word + std::countr_zero(unlike);
         }
       if (count == 1) chosen.push_back(point);
     }
@@ -170,7 +170,7 @@ class TeachingRound::Solver {
       if (by_row_[row] == member_) continue;
       int32_t distance = 0;
       for (uint32_t word = 0; word < by_row_.words; word++)
-        distance += __builtin_popcountll(differences(row, word) & own.allowed[word]);
+        distance += std::popcount(differences(row, word) & own.allowed[word]);
       if (!distance) return kNowhere;
       distances_.emplace_back(distance, row);
     }
@@ -197,10 +197,10 @@ class TeachingRound::Solver {
       uint64_t points = own.allowed[word];
       for (size_t at = 0; at < mask.size() && points; at++)
         for (uint64_t rows = mask[at]; rows && points; rows &= rows - 1) {
-          const uint32_t row = table.rows[64 * at + __builtin_ctzll(rows)];
+          const uint32_t row = table.rows[64 * at + std::countr_zero(rows)];
           if (by_row_[row] != member_) points &= differences(row, word);
         }
-      if (points) return chosen.push_back(64 * word + __builtin_ctzll(points)), true;
+      if (points) return chosen.push_back(64 * word + std::countr_zero(points)), true;
     }
     return false;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdlib>
 #include <memory>
 #include <vector>
@@ -21,7 +22,11 @@ template <class T>
 class Scratch {
  public:
   T* data() const { return data_; }
-  T& operator[](size_t i) const { return data_[i]; }
+  T* end() const { return data_ + capacity_; }
+  T& operator[](size_t i) const {
+    assert(i < capacity_);
+    return data_[i];
+  }
 
   // Takes the bytes from `allowance`. Zeroed, because kernels read the unused lanes of a block.
   T* reserve(size_t count, size_t& allowance) {
@@ -70,6 +75,7 @@ class BitMatrix {
     const Cell& cell = cells.emplace_back(Cell{next_bits_, next_ones_, words_for(size), size});
     next_bits_ += cell.words * width_;
     next_ones_ += width_;
+    assert(next_bits_ <= bits_.end() && next_ones_ <= ones_.end());
     return cell;
   }
 
@@ -99,15 +105,24 @@ inline uint64_t word_of(const Cell& cell, uint32_t point, uint32_t word) {
   return cell.bits[first_word(point, cell.words) + size_t{word} * kLanes];
 }
 
-// The bit must be clear.
+// For assertions: the point's count is that of its bits, and none lies past the last row.
+inline bool is_counted(const Cell& cell, uint32_t point) {
+  int32_t ones = 0;
+  for (uint32_t word = 0; word < cell.words; word++)
+    ones += std::popcount(word_of(cell, point, word));
+  return ones == cell.ones[point] &&
+         !(cell.words && word_of(cell, point, cell.words - 1) & ~last_word(cell.size));
+}
+
 inline void set_bit(const Cell& cell, uint32_t point, uint32_t row) {
+  assert(int32_t(row) < cell.size && !(word_of(cell, point, row / 64) >> row % 64 & 1));
   cell.bits[first_word(point, cell.words) + size_t{row / 64} * kLanes] |= uint64_t{1} << row % 64;
   cell.ones[point]++;
 }
 
 template <class Visit>
 void for_each_bit(uint64_t bits, uint32_t first, Visit visit) {
-  for (; bits; bits &= bits - 1) visit(first + __builtin_ctzll(bits));
+  for (; bits; bits &= bits - 1) visit(first + std::countr_zero(bits));
 }
 
 }  // namespace vcdim

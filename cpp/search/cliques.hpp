@@ -15,10 +15,10 @@ class CliqueTest {
   // False only if there is none. A graph that is hard to decide passes.
   bool passes(uint64_t among, uint32_t size) {
     if (size <= 1) return among != 0;
-    for (uint32_t left = __builtin_popcountll(among); left >= size; left--) {
-      const uint64_t next = later_[__builtin_ctzll(among)] & among;
+    for (uint32_t left = std::popcount(among); left >= size; left--) {
+      const uint64_t next = later_[std::countr_zero(among)] & among;
       among &= among - 1;
-      if (uint32_t(__builtin_popcountll(next)) + 1 >= size &&
+      if (uint32_t(std::popcount(next)) + 1 >= size &&
           (steps_left_-- == 0 || passes(next, size - 1)))
         return true;
     }

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "portable/lanes.hpp"
 #include "search/bit_matrix.hpp"
 #include "search/walk.hpp"
 
@@ -94,8 +95,8 @@ class PairList {
     as_second_.assign(width, Degrees{});
     for (size_t i = 0; i < count_; i++) {
       const auto [point, packed] = pairs_[i];
-      as_first_[point] += __builtin_popcount(packed & 0xff);
-      as_second_[packed >> kLanes] += (kLaneBits & uint16_t(packed)) != 0;
+      as_first_[point] += std::popcount(packed & 0xff);
+      as_second_[packed >> kLanes] += (kLaneBits & int16_t(packed)) != 0;
     }
     size_t kept = 0;
     for (const Move move : moves) {
@@ -117,9 +118,8 @@ class PairList {
   }
 
  private:
-  typedef int16_t Degrees __attribute__((vector_size(2 * kLanes)));
-  typedef uint16_t LaneBits __attribute__((vector_size(2 * kLanes)));
-  static constexpr LaneBits kLaneBits = {1, 2, 4, 8, 16, 32, 64, 128};
+  using Degrees = Lanes<int16_t, kLanes>;
+  static constexpr Degrees kLaneBits = {1, 2, 4, 8, 16, 32, 64, 128};
 
   const Job& job_;
   Walk& walk_;

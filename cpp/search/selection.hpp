@@ -22,7 +22,7 @@ class Selection {
     uint32_t filled = 0;
     for (uint32_t word = 0; word < mask.size(); word++) {
       if (!mask[word]) continue;
-      const uint32_t count = __builtin_popcountll(mask[word]), shift = filled % 64;
+      const uint32_t count = std::popcount(mask[word]), shift = filled % 64;
       steps_.push_back(
           {mask[word], word * kLanes, filled / 64 * kLanes, shift, shift + count >= 64});
       filled += count;
@@ -39,7 +39,7 @@ class Selection {
   int32_t ones(const Cell& cell, uint32_t place) const {
     const uint64_t* words = cell.bits + first_word(place, cell.words);
     int32_t count = 0;
-    for (const Gather& step : steps_) count += __builtin_popcountll(words[step.source] & step.mask);
+    for (const Gather& step : steps_) count += std::popcount(words[step.source] & step.mask);
     return count;
   }
 

@@ -30,7 +30,7 @@ void for_each_member(const std::vector<uint64_t>& set, Visit visit) {
 
 uint32_t count_members(const std::vector<uint64_t>& set) {
   uint32_t count = 0;
-  for (const uint64_t word : set) count += __builtin_popcountll(word);
+  for (const uint64_t word : set) count += std::popcount(word);
   return count;
 }
 
@@ -236,6 +236,8 @@ void ShatterSearch::list_pairs(const Node& node, const Cell& graph) {
 bool ShatterSearch::branch(uint32_t depth, uint32_t remaining) {
   if (remaining == 0) return propagator_.accepts(chosen_);
   Node& node = path_[depth];
+  // Branches ascend, which is what makes a path a position in the search.
+  assert(std::is_sorted(node.points.begin(), node.points.end()));
   if (remaining == 1) {
     for (const auto [_, x] : node.alive) {
       job_.check();
@@ -246,6 +248,9 @@ bool ShatterSearch::branch(uint32_t depth, uint32_t remaining) {
     return false;
   }
 
+  // Each cell holds a classifier for every labeling of the points still to be chosen.
+  assert(node.cost || std::all_of(node.table.cells.begin(), node.table.cells.end(),
+                                  [&](const Cell& cell) { return cell.size >= need(remaining); }));
   node.open.assign(words_for(node.points.size()), 0);
   node.keys.resize(node.points.size());
   for (const auto [_, x] : node.alive) {
@@ -254,13 +259,15 @@ bool ShatterSearch::branch(uint32_t depth, uint32_t remaining) {
   }
   size_t open = node.alive.size();
   const auto close = [&](uint32_t x) {
+    assert(node.open[x / 64] >> x % 64 & 1);
     node.open[x / 64] &= ~(uint64_t{1} << x % 64);
     open--;
   };
 
   for (uint32_t word = 0; open >= remaining;) {
+    assert(open == count_members(node.open));
     while (node.open[word] == 0) word++;
-    const uint32_t x = 64 * word + __builtin_ctzll(node.open[word]);
+    const uint32_t x = 64 * word + std::countr_zero(node.open[word]);
     const Walk::Step step = walk_.step(node.points[x]);
     if (step == Walk::kLeave) break;
     close(x);

@@ -42,6 +42,7 @@ class Splitter {
 
   // Adds the next half of `cells` to `table`, with the points that `moves` lists.
   Cell copy_next(const std::vector<Cell>& cells, BitMatrix& table, const std::vector<Move>& moves) {
+    assert(done_ < order_.size());
     if (done_ == 0 && order_.size() > kMostScanned) sort_roughly();
     uint64_t key = order_[done_++];
     if (order_.size() <= kMostScanned)
@@ -67,13 +68,15 @@ class Splitter {
   void copy(const Cell& source, const Cell& target, const std::vector<Move>& moves, Mask mask) {
     Gather* const plan = plan_.reserve(source.words + 1, allowance_);
     size_t steps = 0;
-    for (uint32_t word = 0, filled = 0; word < source.words; word++) {
+    uint32_t filled = 0;
+    for (uint32_t word = 0; word < source.words; word++) {
       const uint64_t rows = mask(word);
-      const uint32_t taken = __builtin_popcountll(rows), shift = filled % 64;
+      const uint32_t taken = std::popcount(rows), shift = filled % 64;
       plan[steps] = {rows, word * kLanes, filled / 64 * kLanes, shift, shift + taken >= 64};
       steps += rows != 0;
       filled += taken;
     }
+    assert(int32_t(filled) == target.size);
     walk_.charge(moves.size() * (steps + 1) / 2);
     // In slices, to notice a stop while copying a huge cell.
     const size_t slice = steps < 64 ? size_t{1} << 16 : (size_t{1} << 22) / steps + 1;
@@ -82,6 +85,7 @@ class Splitter {
       job_.kernels->extract(source, target, plan, steps, &moves[at],
                             std::min(slice, moves.size() - at));
     }
+    assert(moves.empty() || is_counted(target, moves.back().target));
   }
 
  private:

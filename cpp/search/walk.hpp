@@ -6,9 +6,9 @@
 // words of memory visited, not time, so a walk pauses at the same place on any machine.
 #pragma once
 
-#include <time.h>
-
 #include <algorithm>
+#include <cassert>
+#include <chrono>
 #include <utility>
 
 #include "search/job.hpp"
@@ -43,6 +43,7 @@ class Walk {
   // What to do with the current node's next branch. kEnter must be followed by back().
   Step step(uint32_t branch) {
     const size_t depth = path_.size();
+    assert(like_start_ <= depth && like_end_ <= depth);
     if (paused() || past_end(branch)) return kLeave;
     const bool resuming = like_start_ == depth && depth < unit_.start.size();
     if (resuming && branch < unit_.start[depth]) return kSkip;
@@ -61,6 +62,7 @@ class Walk {
   }
 
   void back() {
+    assert(!path_.empty());
     path_.pop_back();
     like_start_ = std::min(like_start_, path_.size());
     like_end_ = std::min(like_end_, path_.size());
@@ -77,6 +79,8 @@ class Walk {
 
   // After a pause, each node on the way out reports its branches after the one it was at.
   void report_ahead(Points branches) {
+    assert(path_.size() < outcome.resume.size());
+    assert(std::is_sorted(branches.begin(), branches.end()));
     const uint32_t current = outcome.resume[path_.size()];
     std::erase_if(branches, [&](uint32_t branch) { return branch <= current || past_end(branch); });
     if (branches.empty()) return;
@@ -107,12 +111,14 @@ class Walk {
   Outcome outcome;
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   // The way back to the start is free of charge, so that every walk gets somewhere.
   void begin() {
     begun_ = true;
     if (unit_.start.empty()) return;
     outcome.entry_work = std::exchange(outcome.work, 0);
-    outcome.entry_seconds = thread_seconds() - started_;
+    outcome.entry_seconds = std::chrono::duration<double>(Clock::now() - started_).count();
   }
 
   bool past_end(uint32_t branch) const {
@@ -122,14 +128,8 @@ class Walk {
            (branch == unit_.end[depth] && depth + 1 == unit_.end.size());
   }
 
-  static double thread_seconds() {
-    timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return now.tv_sec + now.tv_nsec / 1e9;
-  }
-
   const Unit& unit_;
-  const double started_ = thread_seconds();
+  const Clock::time_point started_ = Clock::now();
   Points path_;
   size_t like_start_ = 0, like_end_ = 0;  // how much of the path is a prefix of each
   bool begun_ = false;

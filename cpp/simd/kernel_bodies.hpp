@@ -1,27 +1,32 @@
 // The part of the kernels that all instruction sets share.
 //
-// Everything here has internal linkage and avoids the standard library: the linker could
-// otherwise pick an AVX copy of an inline function for a processor that lacks AVX.
+// Everything here has internal linkage, and takes only scalar one-liners from the standard library:
+// the linker could otherwise pick an AVX copy of an inline function for a processor that lacks AVX.
 #pragma once
 
+#include <cstring>
+
+#include "portable/compiler.hpp"
 #include "simd/kernels.hpp"
 
 namespace vcdim {
 namespace {
 
+// A byte counts up to 8 ones per word, so it overflows after this many words.
+constexpr uint32_t kWordsPerByteSum = 31;
+
 // Isa::failing_lanes(cell, need, point, block, lanes) is the mask of the pairs that fail.
 template <class Isa>
 size_t filter_pairs(const Cell& shared_cell, int32_t need, PairBlock* pairs, size_t count) {
-  const auto run = [&](const Cell cell) __attribute__((always_inline)) {
+  const auto run = [&](const Cell cell) VCDIM_INLINE_LAMBDA {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
       const uint32_t point = pairs[i].point;
       uint32_t packed = pairs[i].block_and_lanes;
       packed &= ~Isa::failing_lanes(cell, need, point, packed >> kLanes, packed & 0xff);
       // As one word, or the compiler joins the halves in a vector register, which is slower.
-      const uint64_t both = __builtin_bit_cast(uint64_t, PairBlock{point, 0}) |
-                            __builtin_bit_cast(uint64_t, PairBlock{0, 1}) * packed;
-      __builtin_memcpy(pairs + kept, &both, 8);
+      const uint64_t both = point | uint64_t{packed} << 32;
+      std::memcpy(pairs + kept, &both, 8);
       kept += (packed & 0xff) != 0;
     }
     return kept;
@@ -41,7 +46,7 @@ void extract(const Cell& shared_source, const Cell& shared_target, const Gather*
              const Move* moves, size_t count) {
   const Cell source = shared_source, target = shared_target;
   // With a constant number of steps into one word, the plan stays in registers.
-  const auto into_one_word = [&]<size_t kSteps>() __attribute__((always_inline)) {
+  const auto into_one_word = [&]<size_t kSteps>() VCDIM_INLINE_LAMBDA {
     Gather own[kSteps];
     for (size_t step = 0; step < kSteps; step++) own[step] = plan[step];
     for (size_t i = 0; i < count; i++) {
@@ -50,7 +55,7 @@ void extract(const Cell& shared_source, const Cell& shared_target, const Gather*
       for (size_t step = 1; step < kSteps; step++)
         word |= Isa::compress(from[own[step].source], own[step].mask) << own[step].shift;
       target.bits[moves[i].target] = word;
-      target.ones[moves[i].target] = __builtin_popcountll(word);
+      target.ones[moves[i].target] = std::popcount(word);
     }
   };
   if (target.words == 1) {
@@ -69,12 +74,12 @@ void extract(const Cell& shared_source, const Cell& shared_target, const Gather*
       pending |= packed << step->shift;
       if (step->fills_word) {
         to[step->target] = pending;
-        ones += __builtin_popcountll(pending);
+        ones += std::popcount(pending);
         pending = packed >> 1 >> (63 - step->shift);
       }
     }
     if (target.size % 64) to[size_t{target.words - 1} * kLanes] = pending;
-    target.ones[moves[i].target] = ones + __builtin_popcountll(pending);
+    target.ones[moves[i].target] = ones + std::popcount(pending);
   }
 }
 

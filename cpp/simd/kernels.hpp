@@ -5,10 +5,13 @@
 // Every instruction set gives the same output, so a search visits the same nodes on any machine.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
 namespace vcdim {
+
+static_assert(std::endian::native == std::endian::little);
 
 constexpr uint32_t kLanes = 8;
 
@@ -52,7 +55,7 @@ struct CellKernels {
   void (*extract)(const Cell& source, const Cell& target, const Gather* plan, size_t steps,
                   const Move* moves, size_t count);
 
-  static const CellKernels kPortable, kAvx2, kAvx512, kAvx512Popcount;
+  static const CellKernels kPortable, kNeon, kAvx2, kAvx512, kAvx512Popcount;
 };
 
 }  // namespace vcdim

@@ -5,8 +5,8 @@ namespace vcdim {
 namespace {
 
 struct Avx512 {
-  __attribute__((always_inline)) static __m256i common_ones(const uint64_t* x,
-                                                            const uint64_t* block, uint32_t words) {
+  VCDIM_INLINE static __m256i common_ones(const uint64_t* x, const uint64_t* block,
+                                          uint32_t words) {
     __m512i total = _mm512_setzero_si512();
 #ifdef VCDIM_VECTOR_POPCOUNT
     for (; words; words--, x += kLanes, block += kLanes) {

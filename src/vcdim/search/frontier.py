@@ -57,8 +57,9 @@ class Report(NamedTuple):
 
 
 def run_unit(traversal: Traversal, unit: Unit, job: _core.Job) -> Report:
-    started = time.thread_time()
+    cpu_started, started = time.thread_time(), time.perf_counter()
     outcome = traversal(job, _core.Unit(*unit))
+    entry_share = outcome.entry_seconds / max(time.perf_counter() - started, 1e-9)
     return Report(
         outcome.found,
         outcome.points,
@@ -69,7 +70,7 @@ def run_unit(traversal: Traversal, unit: Unit, job: _core.Job) -> Report:
         tuple(outcome.resume),
         tuple(outcome.fork),
         outcome.ahead,
-        max(0, time.thread_time() - started - outcome.entry_seconds),
+        (time.thread_time() - cpu_started) * max(0, 1 - entry_share),
     )
 
 
