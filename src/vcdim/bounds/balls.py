@@ -58,7 +58,8 @@ def _after_fork() -> None:
         _outer.clear()
 
 
-os.register_at_fork(after_in_child=_after_fork)
+if hasattr(os, "fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def ball(number: int | Fraction) -> Ball:

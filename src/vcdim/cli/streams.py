@@ -19,8 +19,10 @@ def prepare_streams() -> None:
     while (spare := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass
     os.close(spare)
-    encoding = sys.stderr.encoding if sys.stderr else None
-    errors = io.BufferedWriter(_Forgiving(2, "w", closefd=False))
-    sys.stderr = io.TextIOWrapper(errors, encoding, "backslashreplace", line_buffering=True)
+    # A Windows console takes no bytes, so there Python's own stream stays.
+    if not (sys.platform == "win32" and sys.stderr and sys.stderr.isatty()):
+        encoding = sys.stderr.encoding if sys.stderr else None
+        errors = io.BufferedWriter(_Forgiving(2, "w", closefd=False))
+        sys.stderr = io.TextIOWrapper(errors, encoding, "backslashreplace", line_buffering=True)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

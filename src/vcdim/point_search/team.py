@@ -58,13 +58,16 @@ def _start() -> "subprocess.Popen[str]":
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            text=True,
+            encoding="ascii",
+            errors="replace",
             env={
                 **os.environ,
                 **_ONE_THREAD,
                 "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
             },
-            start_new_session=True,  # Ctrl-C is for this process to handle
+            # Ctrl-C is for this process to handle. Each system ignores the other's way to say so.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
     except OSError as error:
         raise WorkersLost(f"none could be started: {error.strerror}") from None
@@ -72,7 +75,7 @@ def _start() -> "subprocess.Popen[str]":
 
 def _tell(worker: "subprocess.Popen[str]", message: dict[str, Any]) -> None:
     assert worker.stdin
-    with suppress(BrokenPipeError):  # it has ended, which its listener reports
+    with suppress(OSError):  # it has ended, which its listener reports
         worker.stdin.write(json.dumps(message) + "\n")
         worker.stdin.flush()
 
@@ -95,5 +98,5 @@ def _end(worker: "subprocess.Popen[str]", listener: Thread) -> None:
     worker.kill()
     if listener.ident:
         listener.join()
-    with suppress(BrokenPipeError), worker:  # closes its pipes
+    with suppress(OSError), worker:  # closes its pipes
         pass

@@ -1,6 +1,7 @@
 """What this machine offers a search."""
 
 import os
+import sys
 from contextlib import suppress
 from functools import cache
 
@@ -29,8 +30,12 @@ def cores() -> int:
 @cache
 def memory_allowance() -> int:
     """The bytes that a search's tables may take: half the memory of the machine or container."""
+    if sys.platform == "win32":  # where the standard library cannot tell
+        import psutil
+
+        return int(psutil.virtual_memory().total) // 2
     total = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
     for path in "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes":
-        with suppress(OSError, ValueError), open(path) as limit:
+        with suppress(OSError, ValueError), open(path, "rb") as limit:
             total = min(total, int(limit.read()))
     return total // 2

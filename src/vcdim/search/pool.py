@@ -31,7 +31,8 @@ def _after_fork() -> None:
     _tables_lock = threading.Lock()
 
 
-os.register_at_fork(after_in_child=_after_fork)
+if hasattr(os, "fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 class NeedsTable(Exception):
