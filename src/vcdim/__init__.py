@@ -5,14 +5,6 @@
 7
 """
 
-from importlib import import_module
-
 import lazy_loader
 
-_public_name, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
-
-
-def __getattr__(name: str) -> object:
-    if name == "__version__":
-        return import_module("importlib.metadata").version("vcdim")
-    return _public_name(name)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -31,5 +31,21 @@ from .results.growth_table import GrowthTable as GrowthTable
 from .results.guarantees import RiskBound as RiskBound
 from .results.guarantees import SampleSize as SampleSize
 from .results.verification import Verification as Verification
-
-__version__: str
+from .families.base import FiniteClass as FiniteClass
+from .results.base import Result as Result
+from .results.census import Bin as Bin
+from .results.certification import ModelRisk as ModelRisk
+from .results.count import GeometricCount as GeometricCount
+from .results.evidence import Gate as Gate
+from .results.guarantees import PoweredSampleSize as PoweredSampleSize
+from .results.hadamard import Hadamard as Hadamard
+from .results.ising_count import IsingCount as IsingCount
+from .results.listing import Listing as Listing
+from .results.profile import Profile as Profile
+from .results.rademacher import Rademacher as Rademacher
+from .results.rates import Rate as Rate
+from .results.records import Record as Record
+from .results.records import Records as Records
+from .results.relatives import Relative as Relative
+from .results.shattered import ShatteredSets as ShatteredSets
+from .version import __version__ as __version__

@@ -12,7 +12,14 @@ on_command_line = ContextVar("on_command_line", default=False)
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line that names the cause and the place."""
+    """Bad input. The message is one line that names the cause and the place.
+
+    Examples:
+        >>> import vcdim
+        >>> vcdim.hadamard(6)
+        Traceback (most recent call last):
+        vcdim.errors.InputError: no Hadamard matrix of order 6 exists: ...
+    """
 
 
 class OutOfReach(InputError):
@@ -24,7 +31,14 @@ class NotALabel(InputError):
 
 
 class NotExactError(ValueError):
-    """A single value was asked of a result that is an interval."""
+    """A single value was asked of a result that is an interval.
+
+    Examples:
+        >>> import vcdim
+        >>> vcdim.dimension("network:30-100-1").value
+        Traceback (most recent call last):
+        vcdim.errors.NotExactError: VC dimension of ...; use .lower and .upper
+    """
 
 
 def quoted(value: object) -> str:

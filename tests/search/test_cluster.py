@@ -86,7 +86,7 @@ def test_the_command_sends_a_file_to_a_cluster(cli, tmp_path, two_workers, rows)
 
 
 def test_a_worker_with_another_version_gets_one_line(cli, two_workers, monkeypatch):
-    monkeypatch.setattr(pool, "version", lambda: "0.0.1")
+    monkeypatch.setattr(pool, "__version__", "0.0.1")
     line = cli.error("dimension", "ising:9", "--scheduler", two_workers.scheduler.address)
     assert "a worker runs vcdim" in line
     assert "0.0.1" in line

@@ -72,24 +72,42 @@ def assess(
 ) -> Assessment:
     """Fits a copy of a classifier to a random part of the rows, and bounds its error on new ones.
 
-    `estimator` is a scikit-learn classifier or pipeline, or a name such as "logistic"; `params`
-    changes its settings. X and y are as for `fit`; or X is a file or DataFrame, and `target` names
-    its column of labels. `holdout` is the share of the rows that is held out; for "ising",
-    "integer" and "short-tree" it may be 0. `learning_curve` also estimates the error at smaller
-    sizes. `save` is a file for the fitted model, which `skops.io.load` reads. For a table,
-    `columns` chooses the features, `categorical` names columns that hold categories even if they
-    look like numbers, and the keywords for reading are those of `finite_class`.
-
-    The others are as for `certify`. With `group` whole groups are held out, and with `time` the
-    latest rows. Without those, data that show copies, subjects or spells in time are refused.
-
     The result's `holdout_risk` and `risk` each hold except with probability `delta`, for the fitted
     copy in its `model`. Its `guarantee` is the first, or the second if no row is held out.
 
-    >>> from sklearn.datasets import load_breast_cancer
-    >>> result = assess("linear-svm", *load_breast_cancer(return_X_y=True))
-    >>> result.dimension, result.holdout_risk < 0.15, result.risk < 0.5
-    (31, True, True)
+    Args:
+        estimator: A scikit-learn classifier or pipeline, or a name such as "logistic".
+        X: The rows, as for `fit`; or a file or DataFrame that has the `target` too.
+        y: The labels.
+        target: Instead of `y`, the column of X that holds them.
+        params: Changes to the estimator's settings.
+        epsilon: The accuracy for which the result gives sample sizes.
+        delta: The probability with which a guarantee may fail.
+        holdout: The share of the rows that is held out. For "ising", "integer" and "short-tree" it
+            may be 0.
+        seed: For the split, and for any `random_state` that is not set.
+        by: Rates are also given for each of its values. Like `group` and `time`, it names a column,
+            or has a value for each row.
+        group: Rows with one value belong together, and whole groups are held out.
+        time: The rows are a series, and the latest are held out.
+        independent: Vouches that the rows are independent. Without this, `group` or `time`, rows
+            that show copies, subjects or a trend in time are refused.
+        unlabelled: A row without a true label counts as an error, unless this is "skip".
+        prevalence: The labels' shares in use, such as {"ill": 0.01}.
+        max_error: A gate: the result has `passed` only if its `guarantee`, and that of each part,
+            is within this.
+        min_recall: A gate on each recall: one number, or a dict by label.
+        learning_curve: Whether to estimate the error at smaller sizes too.
+        html: A file to write a report to.
+        save: A file for the fitted model, which `skops.io.load` reads.
+        categorical: Columns that hold categories even if they look like numbers.
+        **reading: The keywords of `finite_class`; `columns` chooses the features.
+
+    Examples:
+        >>> from sklearn.datasets import load_breast_cancer
+        >>> result = assess("linear-svm", *load_breast_cancer(return_X_y=True))
+        >>> result.dimension, result.holdout_risk < 0.15, result.risk < 0.5
+        (31, True, True)
     """
     arguments = dict(locals())
     started, roles = monotonic(), Roles(by, group, time)

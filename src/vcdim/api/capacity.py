@@ -53,38 +53,44 @@ def vc_dimension(
     progress: Callable[[Progress], None] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> Dimension:
-    """The VC dimension of a class, with a shattered set as its witness.
+    """The VC dimension of a class, or one of its relatives, with a witness.
 
-    The class is a name such as "ising:13", or anything that `finite_class` takes, with the same
-    `points` and options for reading. The search uses all cores unless `threads` says
-    otherwise, and calls `progress` several times a second. At `time_limit` seconds or on Ctrl-C
-    it returns the interval proven so far, and `stopped` says why.
+    `dimension` is the same function. On Ctrl-C it returns the interval proven so far.
 
-    `kind` may instead be "dual", "littlestone", "star", "teaching", "recursive-teaching",
-    "best-teaching", "no-clash" or "positive-no-clash". For "natarajan" a table may hold any
-    labels, and for "pseudo" numbers.
+    Args:
+        hypothesis_class: A name such as "ising:13"; anything that `finite_class` takes or gives; a
+            fitted classifier of scikit-learn, XGBoost or LightGBM; or a PyTorch module. A model
+            stands for a class that contains it, and the result's `read` says which.
+        points: The points to apply a list of classifiers to, as for `finite_class`.
+        kind: "vc", "dual", "littlestone", "star", "teaching", "recursive-teaching",
+            "best-teaching", "no-clash" or "positive-no-clash". For "natarajan" a table may hold any
+            labels, and for "pseudo" numbers.
+        method: "search" by default. For a continuous class, "theorem" never searches, and "scratch"
+            searches without the stored records. The Ising perceptron has more.
+        symmetry: "auto" finds and uses the symmetries of a finite class. Or "none", a file, or a
+            list of permutations, each as a list of images, a dict or cycles in a string.
+        time_limit: Seconds, after which the result is the interval proven so far. A continuous
+            class, such as "trees:3,leaves=4", is searched only if there is a limit.
+        threads: How many to use; by default one for each core.
+        seed: For the methods that draw at random.
+        checkpoint: A file in which the search is kept, so that the same call goes on from there.
+        scheduler: The address of a Dask scheduler to run the search on.
+        executor: Any `concurrent.futures.Executor` to run the search on.
+        estimate: True samples the next refutation instead of running it, and a number that of this
+            size. The result's `estimate` then has the cost.
+        proof: For a continuous class, a folder for the refutation of the next size, as DIMACS and
+            DRUP.
+        input_shape: For a PyTorch module, the shape of one input without the batch.
+        progress: Called several times a second, with an object that prints as a status line.
+        **reading: How to read a file or table; `finite_class` lists these keywords.
 
-    A finite class's symmetries are found and used. `symmetry` may instead be "none", a file, or a
-    list of permutations of the points, each as a list of images, a dict or cycles in a string.
-
-    A continuous class, such as "trees:3,leaves=4", answers at once from theorems and stored
-    records. With a `time_limit` it is searched; `method="scratch"` starts that from nothing.
-    `proof` is a folder for the refutation of the next size, as DIMACS and DRUP.
-
-    A fitted scikit-learn, XGBoost or LightGBM classifier stands for a class that contains it. So
-    does a PyTorch module, given the `input_shape` of one example. `read` says which class.
-
-    With a `checkpoint` file the same call goes on where the last one stopped. The work runs on
-    the Dask `scheduler` at an address, or on any `executor`, if one is given. With `estimate`,
-    the next refutation (or that of the size given) is sampled rather than run, and the result's
-    `estimate` has its cost.
-
-    >>> vc_dimension("ising:7").value
-    7
-    >>> vc_dimension([{"a"}, {"b"}, {"a", "b"}, set()]).witness
-    ('a', 'b')
-    >>> vc_dimension("discs").witness
-    ((0, 10), (9, -5), (-9, -5))
+    Examples:
+        >>> vc_dimension("ising:7").value
+        7
+        >>> vc_dimension([{"a"}, {"b"}, {"a", "b"}, set()]).witness
+        ('a', 'b')
+        >>> vc_dimension("discs").witness
+        ((0, 10), (9, -5), (-9, -5))
     """
     settings = Settings.checked(
         time_limit=time_limit,
@@ -137,16 +143,30 @@ def growth(  # type: ignore[misc]
     progress: Callable[[Progress], None] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> "Growth | GrowthTable":
-    """The most labelings that a class gives to any `points` points.
+    """The growth function: the most labelings that a class gives to any `points` points.
 
-    A range, a list or a text such as "1..20" gives a table, all under one time limit.
-    The other arguments are those of `vc_dimension`. A search that is stopped gives the interval
-    from the best set found to Sauer's lemma.
+    A search that is stopped gives the interval from the best set found to Sauer's lemma.
 
-    >>> growth("ising:5", points=5).value
-    22
-    >>> [row.value for row in growth("intervals", range(1, 6))]
-    [2, 4, 7, 11, 16]
+    Args:
+        hypothesis_class: Anything that `dimension` takes.
+        points: How many. A range, a list or a text such as "1..20" gives a table.
+        method: As for `dimension`.
+        symmetry: "auto", "none", or permutations of the points, as for `dimension`.
+        time_limit: Seconds for the whole table, after which each row is the interval proven so far.
+        threads: How many to use; by default one for each core.
+        seed: For the methods that draw at random.
+        checkpoint: A file in which the search is kept, so that the same call goes on from there.
+        scheduler: The address of a Dask scheduler to run the search on.
+        executor: Any `concurrent.futures.Executor` to run the search on.
+        input_shape: For a PyTorch module, the shape of one input without the batch.
+        progress: Called several times a second, with an object that prints as a status line.
+        **reading: How to read a file or table; `finite_class` lists these keywords.
+
+    Examples:
+        >>> growth("ising:5", points=5).value
+        22
+        >>> [row.value for row in growth("intervals", range(1, 6))]
+        [2, 4, 7, 11, 16]
     """
     settings = Settings.checked(
         time_limit=time_limit,
@@ -201,29 +221,34 @@ def finite_class(
 ) -> HypothesisClass:
     """A finite class, read once, to pass to any other function.
 
-    `source` is a path, a NumPy array, a SciPy sparse matrix, a DataFrame, a list of rows, a list
-    of sets, a networkx graph, or a list of classifiers to apply to `points`. A classifier is a
-    function of one point, or has a `predict` method. With `points`, it may also be any class that
-    `count_labelings` takes, which is then restricted to them.
+    Args:
+        source: A path, a NumPy array, a SciPy sparse matrix, a DataFrame, a list of rows, a list of
+            sets, a networkx graph, or a list of classifiers. A classifier is a function of one
+            point, or has a `predict` method.
+        points: The points to apply the classifiers to. Given these, `source` may also be any class
+            that `count_labelings` takes, which is then restricted to them.
+        **reading: The keywords below. Every function that reads a source takes them.
 
-    These keywords say how to read it, here and in every other function that reads a source:
+    Keyword Args:
+        format (str): "matrix", "sets" or "graph", or a file format's own name, such as "metis".
+        encoding (str): Of a file that is neither Unicode nor Windows-1252.
+        skip_rows (int): How many lines to pass over at the top.
+        separator (str): The character between cells.
+        quotes (bool): Whether " can enclose a cell.
+        comments (bool): Whether # or % starts a comment.
+        header (bool): Whether the first row holds names.
+        row_names (bool): Whether the first column holds names.
+        columns (list): Those to use, by name or place; for an edge list, the two ends.
+        decimal (str): "point" or "comma".
+        sheet (str): Of a workbook.
+        graph (int): Which of a file's graphs, counting from 1.
+        directed (bool): Whether to take a graph's out-neighborhoods.
+        neighborhoods (str): "closed" or "open".
 
-    format: "matrix", "sets" or "graph", or a file format's own name, such as "metis".
-    encoding: of a file that is neither Unicode nor Windows-1252.
-    skip_rows: how many lines to pass over at the top.
-    separator: the character between cells.
-    quotes, comments: whether " can enclose a cell, and whether # or % starts a comment.
-    header, row_names: whether the first row, and the first column, hold names.
-    columns: those to use, by name or place; for an edge list, the two ends.
-    decimal: "point" or "comma".
-    sheet: of a workbook.
-    graph: which of a file's graphs, counting from 1.
-    directed: whether to take a graph's out-neighborhoods.
-    neighborhoods: "closed" or "open".
-
-    >>> thresholds = [lambda x, t=t: x >= t for t in range(6)]
-    >>> growth(finite_class(thresholds, points=range(5)), points=3).value
-    4
+    Examples:
+        >>> thresholds = [lambda x, t=t: x >= t for t in range(6)]
+        >>> growth(finite_class(thresholds, points=range(5)), points=3).value
+        4
     """
     return registry.resolve(source, points, ReadOptions.checked(reading))
 
@@ -231,20 +256,29 @@ def finite_class(
 def realizable_class(test: "Test", sample: "Sampler", name: str | None = None) -> HypothesisClass:
     """Your own class, for `dimension` to search. That gives a lower bound, which rests on `test`.
 
-    `test(points, labels)` says whether some member gives an array of points these True and False
-    labels. `sample(rng, m)` draws an array of m points with a NumPy generator.
+    Args:
+        test: `test(points, labels)` says whether some classifier gives an array of points these
+            True and False labels.
+        sample: `sample(rng, m)` draws an array of m points with a NumPy generator.
+        name: What results call the class.
 
-    >>> def interval(points, labels):
-    ...     inside = points[labels]
-    ...     return not any(inside.min() < x < inside.max() for x in points[~labels] if len(inside))
-    >>> dimension(realizable_class(interval, lambda rng, m: rng.random(m))).lower
-    2
+    Examples:
+        >>> def interval(points, labels):
+        ...     inside = points[labels]
+        ...     return not any(inside.min() < x < inside.max() for x in points[~labels] if len(inside))
+        >>> dimension(realizable_class(interval, lambda rng, m: rng.random(m))).lower
+        2
     """
     return RealizableClass(test, sample, name)
 
 
 def classes() -> "tuple[listing.Listing, ...]":
-    """The ways to name a class, each with `name`, `example` and `meaning`."""
+    """The ways to name a class, each with `name`, `example` and `meaning`.
+
+    Examples:
+        >>> "halfspaces" in [one.name for one in classes()]
+        True
+    """
     named = registry.named_classes().items()
     return (
         *(listing.Listing(keyword, one.example, one.meaning) for keyword, one in named),

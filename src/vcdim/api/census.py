@@ -38,18 +38,25 @@ def census(
 ) -> Census:
     """How many classes have each value of a dimension, or each combination of several.
 
-    `classes` is a file with a class on each line, as graph6 or as JSON; a three-dimensional array;
-    or any iterable of what `dimension` takes. It is read as it is needed. `kind` is one of those
-    of `dimension`, or several, in a list or with commas between them. `format`, `neighborhoods`
-    and `encoding` are as for `finite_class`. `each` is called with every class's number, values
-    and line, in order.
+    On Ctrl-C it returns the histogram so far. A bad class raises InputError, whose `partial` has
+    that.
 
-    At `time_limit` or on Ctrl-C it returns the histogram so far. A bad class raises InputError,
-    whose `partial` has that.
+    Args:
+        classes: A file with a class on each line, as graph6 or as JSON; a three-dimensional array;
+            or any iterable of what `dimension` takes. It is read as it is needed.
+        kind: One of those of `dimension`, or several, in a list or with commas between them.
+        format: "graph6" or "jsonl" for a file; "matrix", "sets" or "graph" for what a list holds.
+        neighborhoods: Of a graph: "closed" or "open".
+        encoding: Of a file that is not UTF-8.
+        time_limit: Seconds, after which the result is the histogram so far.
+        threads: How many to use; by default one for each core.
+        each: Called with every class's number, values and line, in order.
+        progress: Called several times a second, with an object that prints as a status line.
 
-    >>> found = census([[[0, 0], [0, 1]], [[0, 0], [0, 1], [1, 0]], [[0], [1]]], "vc,star")
-    >>> [(one.values, one.count) for one in found.histogram]
-    [((1, 1), 2), ((1, 2), 1)]
+    Examples:
+        >>> found = census([[[0, 0], [0, 1]], [[0, 0], [0, 1], [1, 0]], [[0], [1]]], "vc,star")
+        >>> [(one.values, one.count) for one in found.histogram]
+        [((1, 1), 2), ((1, 2), 1)]
     """
     asked = kind.split(",") if isinstance(kind, str) else kind
     kinds = tuple(choice(one, "kind of dimension", dimension.kinds()) for one in asked)

@@ -49,26 +49,33 @@ def certify(
 ) -> Certification:
     """Bounds the error of a trained model, from rows that are new to it. Nothing is fitted.
 
-    `truth` has the labels. `predictions` has a model's, or is a dict or DataFrame with those of
-    several, which share `delta` so that the best may be picked. Or `model` is anything with
-    `predict`, or a dict of such, and is applied to X. With a `table`, which is a file or a
-    DataFrame, `truth` and `predictions` name its columns, and the keywords for reading are those of
-    `finite_class`.
+    Args:
+        truth: The true labels, or their column in `table`.
+        predictions: A model's labels, or their column. A dict, a DataFrame or several columns hold
+            those of several models, which share `delta` so that the best may be picked.
+        model: Instead of predictions, anything with `predict`, or a dict of such.
+        X: The rows to apply `model` to.
+        table: A file or a DataFrame.
+        by: Rates are also given for each of its values. Like `group` and `time`, it names a column,
+            or has a value for each row.
+        group: Only whole groups need be independent, and the guarantee is for a new group.
+        time: The rows are a series, in which errors may come in runs.
+        independent: Vouches that the rows are independent. Without this, `group` or `time`, rows
+            that show copies, subjects or a trend in time are refused.
+        unlabelled: A row without a true label counts as an error, unless this is "skip".
+        prevalence: The labels' shares in use, such as {"ill": 0.01}.
+        baseline: A column, predictions or a model to give the `difference` from.
+        delta: The probability with which the guarantee may fail.
+        max_error: A gate: the result has `passed` only if its `guarantee`, and that of each part,
+            is within this.
+        min_recall: A gate on each recall: one number, or a dict by label.
+        html: A file to write a report to.
+        **reading: How to read a file or table; `finite_class` lists these keywords.
 
-    `by` gives rates for each part of the rows. With `group`, only whole groups need be independent,
-    and the guarantee is for a new group. With `time`, errors may come in spells. Each names a
-    column, or has a value for each row. Without those two, data that show copies, subjects or
-    spells are refused, unless `independent` vouches for them.
-
-    A row without a true label counts as an error, unless `unlabelled` is "skip". `prevalence`, such
-    as {"ill": 0.01}, has the labels' shares in use. `baseline` is a column, predictions or a model
-    to give the `difference` from. The result has `passed` if its `guarantee`, and that of each
-    part, is within `max_error`, and each recall is at least `min_recall`, which is one number or a
-    dict by label. `html` is a file for a report.
-
-    >>> result = certify([0, 1] * 85 + [0], [0, 1] * 82 + [1, 0] * 3 + [1])
-    >>> result.models[0].errors, round(result.guarantee, 7)
-    (7, 0.0755111)
+    Examples:
+        >>> result = certify([0, 1] * 85 + [0], [0, 1] * 82 + [1, 0] * 3 + [1])
+        >>> result.models[0].errors, round(result.guarantee, 7)
+        (7, 0.0755111)
     """
     arguments = dict(locals())
     started, asked, roles = monotonic(), Terms.checked(arguments), Roles(by, group, time)

@@ -40,26 +40,32 @@ def count_labelings(
     progress: Callable[[Progress], None] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> Count:
-    """How many labelings a class gives to these very points: a path, an array or a list.
+    """How many labelings a class gives to these very points.
 
-    For a class of shapes the points are the rows of a table, read as exact numbers. For a finite
-    class they are names. The keywords for reading are those of `finite_class`: they are for the
-    class if that is read from a source, and otherwise for the points.
+    Args:
+        hypothesis_class: A finite class, a class of shapes, or a small model.
+        points: A path, an array or a list. For shapes and models they are the rows of a table, read
+            as exact numbers. For a finite class they are names.
+        missing: Whether to find a labeling that no classifier gives.
+        list: Whether to list all that occur, in + and -.
+        plot: A PNG, SVG or PDF file to draw them to.
+        weights_for: For an Ising perceptron, a labeling whose weights are wanted.
+        polynomial: For halfspaces and polynomials, whether to give the characteristic polynomial of
+            the points' hyperplanes.
+        symmetry: For the same classes: "auto", "none", or permutations of the rows.
+        time_limit: Seconds, after which the result is the interval proven so far.
+        threads: How many to use; by default one for each core.
+        progress: Called several times a second, with an object that prints as a status line.
+        **reading: The keywords of `finite_class`. They are for the class if that is read from a
+            source, and otherwise for the points.
 
-    `missing` asks for a labeling that no member gives, and `list` for all that occur, in + and -.
-    `plot` is a PNG, SVG or PDF file to draw them to.
-
-    For halfspaces and polynomials, `polynomial` asks for the characteristic polynomial of the
-    points' hyperplanes, and `symmetry` is "auto", "none", or permutations of the rows.
-
-    For an Ising perceptron, `weights_for` asks for the weights that give a labeling.
-
-    >>> count_labelings("halfspaces:2", [(0, 0), (0, 1), (1, 0), (1, 1)]).value
-    14
-    >>> count_labelings("halfspaces:2", [(0.1, 0.1), (0.2, 0.4), (0.3, 0.7), (0.4, 1.0)]).value
-    8
-    >>> count_labelings("intervals", [1, 2, 3], missing=True).missing
-    '+-+'
+    Examples:
+        >>> count_labelings("halfspaces:2", [(0, 0), (0, 1), (1, 0), (1, 1)]).value
+        14
+        >>> count_labelings("halfspaces:2", [(0.1, 0.1), (0.2, 0.4), (0.3, 0.7), (0.4, 1.0)]).value
+        8
+        >>> count_labelings("intervals", [1, 2, 3], missing=True).missing
+        '+-+'
     """
     if plot is not None:
         check_plot_path(plot)

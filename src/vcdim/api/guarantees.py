@@ -69,26 +69,35 @@ def sample_size(
     progress: "Callable[[Progress], None] | None" = None,
     **options: Any,
 ) -> SampleSize:
-    """The fewest samples that bring every member's training error rate within `epsilon` of its
-    risk, except with probability `delta`.
+    """How many samples keep every classifier's training error rate close to its risk.
 
-    The two-sided inequality that needs the fewest is used, unless `bound` names one. With a
-    one-sided one, an observed `error_rate` R (0 by default) certifies a risk of R + ε. "holdout"
-    needs no class, and sizes a test set. `as_published` follows de Mello et al. to the letter,
-    which guarantees nothing. `plot` is a PNG, SVG or PDF file to draw to.
+    Args:
+        hypothesis_class: Anything that `dimension` takes, or a bound on a growth function. The
+            bound "holdout" needs none.
+        epsilon: The largest gap between the two, as a number or a text such as "5%" or "1/20".
+        delta: The probability with which the guarantee may fail.
+        error_rate: With a one-sided bound, the rate R that will be seen, which then certifies a
+            risk of R + ε. For "holdout" it is the true error rate. It is 0 by default.
+        power: For "holdout", the probability that a test set of this size, or any larger one,
+            certifies R + ε. It is 0.8 by default.
+        bound: The inequality; by default the two-sided one that needs the fewest samples. "holdout"
+            sizes a test set for one classifier.
+        as_published: Whether to follow de Mello et al. to the letter, which guarantees nothing.
+        plot: A PNG, SVG or PDF file to draw the result to.
+        points: The points to apply a list of classifiers to, as for `finite_class`.
+        input_shape: For a PyTorch module, the shape of one input without the batch.
+        time_limit: Seconds in which to search for the dimension, which can tighten the answer.
+            Without it a finite class is known by its size.
+        progress: Called several times a second, with an object that prints as a status line.
+        **options: The keywords of `finite_class`, and those of `dimension` for that search.
 
-    For "holdout", R is the classifier's true error rate, and a test set of this size or any larger
-    one certifies R + ε with probability `power`, which is 0.8 by default.
-
-    A finite class is known by its size. Given a `time_limit`, its dimension is searched for too,
-    with the options of `vc_dimension`. A model, with its `input_shape`, is taken as it is there.
-
-    >>> sample_size("hyperplanes:3,count=16", 0.05, 0.01, as_published=True).samples
-    1026778
-    >>> sample_size(epsilon="1%", delta="5%", bound="holdout").samples
-    299
-    >>> sample_size(None, "2%", "5%", bound="holdout", error_rate="8%", power="90%").samples
-    1845
+    Examples:
+        >>> sample_size("hyperplanes:3,count=16", 0.05, 0.01, as_published=True).samples
+        1026778
+        >>> sample_size(epsilon="1%", delta="5%", bound="holdout").samples
+        299
+        >>> sample_size(None, "2%", "5%", bound="holdout", error_rate="8%", power="90%").samples
+        1845
     """
     if epsilon is None or delta is None:
         raise InputError(f"a sample size needs both {option('epsilon')} and {option('delta')}")
@@ -142,18 +151,35 @@ def risk_bound(
     progress: "Callable[[Progress], None] | None" = None,
     **options: Any,
 ) -> RiskBound:
-    """The `risk` and `gap` that hold except with probability `delta`; or, given `epsilon` instead,
-    the probability `delta` of a larger gap.
+    """What a sample guarantees: an upper bound on the risk, or on the chance of a large gap.
 
-    With a count of training `errors` the default `bound` is "hypergeometric", whose `ghost_size`
-    is 4 × samples by default, or "finite" where that is tighter at zero errors. Without a count it
-    is the tightest two-sided one. Choose before you see the errors: the least of several bounds is
-    no guarantee. The other arguments are those of `sample_size`.
+    Choose the bound before you see the errors: the least of several bounds is no guarantee.
 
-    >>> round(risk_bound("vc:10", samples=1000, errors=100, delta=0.05).risk, 9)
-    0.26675
-    >>> risk_bound("vc:1", samples=100, epsilon=0.1, bound="vc1971").vacuous
-    True
+    Args:
+        hypothesis_class: Anything that `dimension` takes, or a bound on a growth function. The
+            bound "holdout" needs none.
+        samples: How many were trained on.
+        errors: How many of them the classifier gets wrong.
+        delta: The probability with which the `risk` and `gap` of the result may fail.
+        epsilon: Instead of `delta`: the result's `delta` then bounds the probability of a larger
+            gap.
+        bound: The inequality. With `errors` the default is "hypergeometric", or "finite" where that
+            is tighter at zero errors. Without, it is the tightest two-sided one.
+        ghost_size: For "hypergeometric", the size of the second sample; 4 × `samples` by default.
+        as_published: Whether to follow de Mello et al. to the letter, which guarantees nothing.
+        plot: A PNG, SVG or PDF file to draw the result to.
+        points: The points to apply a list of classifiers to, as for `finite_class`.
+        input_shape: For a PyTorch module, the shape of one input without the batch.
+        time_limit: Seconds in which to search for the dimension, which can tighten the answer.
+            Without it a finite class is known by its size.
+        progress: Called several times a second, with an object that prints as a status line.
+        **options: The keywords of `finite_class`, and those of `dimension` for that search.
+
+    Examples:
+        >>> round(risk_bound("vc:10", samples=1000, errors=100, delta=0.05).risk, 9)
+        0.26675
+        >>> risk_bound("vc:1", samples=100, epsilon=0.1, bound="vc1971").vacuous
+        True
     """
     if (delta is None) == (epsilon is None):
         raise InputError(
@@ -193,16 +219,22 @@ def risk_bound(
 def growth_class(
     function: Callable[[int], Any], *, labels: int = 2, name: str | None = None, log: bool = False
 ) -> HypothesisClass:
-    """A class of your own, to pass to any other function. `function(m)` bounds its growth function.
+    """A class of your own, known by a bound on its growth function, for any other function.
 
-    It must be an upper bound for every m ≥ 1, and not fall as m grows. Integers are taken exactly,
-    and floats are rounded up. With `log` it returns the natural logarithm. Where it exceeds
-    `labels`^m, overflows or passes a million digits, `labels`^m is used. A bare function works as
-    a class too, with two labels.
+    A bare function works as a class too, with two labels.
 
-    >>> intervals = growth_class(lambda m: m * (m + 1) // 2 + 1, name="intervals")
-    >>> sample_size(intervals, 0.1, 0.05).samples == sample_size("vc:2", 0.1, 0.05).samples
-    True
+    Args:
+        function: It must be an upper bound for every m ≥ 1, and not fall as m grows. Integers are
+            taken exactly, and floats are rounded up. Where it exceeds `labels`^m, overflows or
+            passes a million digits, `labels`^m is used.
+        labels: How many labels there are.
+        name: What results call the class.
+        log: Whether the function returns the natural logarithm of the bound.
+
+    Examples:
+        >>> intervals = growth_class(lambda m: m * (m + 1) // 2 + 1, name="intervals")
+        >>> sample_size(intervals, 0.1, 0.05).samples == sample_size("vc:2", 0.1, 0.05).samples
+        True
     """
     if not callable(function):
         raise InputError(f"a growth function must be callable, not {quoted(function)}")

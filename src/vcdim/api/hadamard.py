@@ -20,12 +20,15 @@ MOST_ORDER = 2048
 def hadamard(order: int, construction: str | None = None) -> Hadamard:
     """A Hadamard matrix from Sylvester's rule, Paley's two rules, or their Kronecker products.
 
-    `construction` is the name of one of `hadamard_constructions(order)`, by default the first.
+    Args:
+        order: The number of rows, up to 2,048.
+        construction: The name of one of `hadamard_constructions(order)`, by default the first.
 
-    >>> hadamard(2).matrix
-    ((1, 1), (1, -1))
-    >>> hadamard(28, "paley2-28").order
-    28
+    Examples:
+        >>> hadamard(2).matrix
+        ((1, 1), (1, -1))
+        >>> hadamard(28, "paley2-28").order
+        28
     """
     order = _possible_order(order)
     known = {found.name: found for found in constructions(order)}
@@ -43,10 +46,14 @@ def hadamard(order: int, construction: str | None = None) -> Hadamard:
 def hadamard_constructions(order: int) -> tuple[Hadamard, ...]:
     """The matrix of every construction that reaches this order. Some may be equivalent.
 
-    >>> [found.construction for found in hadamard_constructions(32)]
-    ['sylvester-32', 'paley1-32']
-    >>> hadamard_constructions(92)
-    ()
+    Args:
+        order: The number of rows, up to 2,048.
+
+    Examples:
+        >>> [found.construction for found in hadamard_constructions(32)]
+        ['sylvester-32', 'paley1-32']
+        >>> hadamard_constructions(92)
+        ()
     """
     known = constructions(_possible_order(order))
     return tuple(_built(found, [other.name for other in known]) for found in known)

@@ -37,14 +37,24 @@ def shattered_sets(
     progress: Callable[[Progress], None] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> "ShatteredSets":
-    """How many sets of `size` points a finite class shatters; by default, of the largest size.
+    """How many sets of one size a finite class shatters.
 
-    With `list`, the result's `sets` finds them as it is gone through. With `orbits` it has one from
-    each orbit, and `orbit_sizes` their sizes. The other arguments are those of `vc_dimension`.
+    Args:
+        hypothesis_class: A finite class, in any form that `dimension` takes.
+        size: The number of points in a set; by default the VC dimension.
+        list: Whether to list them. The result's `sets` finds them as it is gone through.
+        orbits: Whether to list one from each orbit of the symmetries, with `orbit_sizes`.
+        points: The points to apply a list of classifiers to, as for `finite_class`.
+        symmetry: "auto", "none", or permutations of the points, as for `dimension`.
+        time_limit: Seconds, after which the result is the interval proven so far.
+        threads: How many to use; by default one for each core.
+        progress: Called several times a second, with an object that prints as a status line.
+        **reading: How to read a file or table; `finite_class` lists these keywords.
 
-    >>> result = shattered_sets("residues:13", orbits=True)
-    >>> result.size, result.value, sorted(result.orbit_sizes)
-    (3, 182, [26, 78, 78])
+    Examples:
+        >>> result = shattered_sets("residues:13", orbits=True)
+        >>> result.size, result.value, sorted(result.orbit_sizes)
+        (3, 182, [26, 78, 78])
     """
     settings = Settings.checked(time_limit=time_limit, threads=threads, symmetry=symmetry)
     runner = Runner(settings, progress)
@@ -66,13 +76,22 @@ def rademacher(
     progress: Callable[[Progress], None] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> "Rademacher":
-    """The empirical Rademacher complexity, with labels ±1, on `points` or on a whole table.
+    """The empirical Rademacher complexity, with labels ±1.
 
-    It is exact for up to 34 points, and past that an estimate, drawn by `seed`, with its
-    `confidence`. The other arguments are those of `count_labelings`.
+    It is exact for up to 34 points, and past that an estimate with its `confidence`.
 
-    >>> rademacher("rays", [1, 2, 3, 4, 5, 6, 7]).fraction
-    '27/56'
+    Args:
+        hypothesis_class: Anything that `count_labelings` takes.
+        points: As for `count_labelings`; by default all of a finite class's.
+        time_limit: Seconds, after which the result is the interval proven so far.
+        threads: How many to use; by default one for each core.
+        seed: For the signs that an estimate draws.
+        progress: Called several times a second, with an object that prints as a status line.
+        **reading: How to read a file or table; `finite_class` lists these keywords.
+
+    Examples:
+        >>> rademacher("rays", [1, 2, 3, 4, 5, 6, 7]).fraction
+        '27/56'
     """
     runner = Runner(Settings.checked(time_limit=time_limit, threads=threads, seed=seed), progress)
     options = ReadOptions.checked(reading)
@@ -94,14 +113,23 @@ def profile(
     progress: Callable[[Progress], None] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> "Profile":
-    """All the measures of a class under one time limit, and whether it is maximum or ample.
+    """All the measures of a class, and whether it is maximum or ample.
 
-    A table of more than two labels gets its Natarajan dimension and pseudo-dimension. The
-    arguments are those of `vc_dimension`.
+    Args:
+        hypothesis_class: Anything that `finite_class` takes, or a name. A table of more than two
+            labels gets its Natarajan dimension and pseudo-dimension.
+        points: The points to apply a list of classifiers to, as for `finite_class`.
+        symmetry: "auto" or "none".
+        time_limit: Seconds for all the measures together.
+        threads: How many to use; by default one for each core.
+        seed: For the methods that draw at random.
+        progress: Called several times a second, with an object that prints as a status line.
+        **reading: How to read a file or table; `finite_class` lists these keywords.
 
-    >>> result = profile("parities:3")
-    >>> result.measures["littlestone"].value, result.ample
-    (3, False)
+    Examples:
+        >>> result = profile("parities:3")
+        >>> result.measures["littlestone"].value, result.ample
+        (3, False)
     """
     settings = Settings.checked(
         time_limit=time_limit, threads=threads, seed=seed, symmetry=symmetry

@@ -23,21 +23,27 @@ def verify(
     progress: Callable[[float], None] | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> Verification:
-    """Rechecks a result without the native core. For a search that proves the lower bound only.
+    """Rechecks a result with code that the search does not use, and says what is left unproven.
 
-    `result` is a result, its dictionary, or the path of its JSON. For a finite class, give its
-    `source` (and `points`) again to check the embedded rows against it. It is read as it was
-    for the result, but for the keywords of `finite_class` that are given here. `progress` is
-    called many times a second with the share done, which stays 0 where that cannot be told.
+    For a search, the witness proves the lower bound only.
 
-    For a continuous class, `source` is the folder that holds its `proof`, which is then checked.
+    Args:
+        result: A result, its dictionary, or the path of its JSON.
+        source: For a finite class, its file or object, to check the embedded rows against. For a
+            continuous class, the folder that holds its `proof`.
+        points: The points to apply a list of classifiers to, as for `finite_class`.
+        recheck: How many units of a saved refutation to refute again, by a separately written
+            search.
+        seed: Chooses those units; by default they are drawn at random.
+        progress: Called many times a second with the share done, which stays 0 where that cannot be
+            told.
+        **reading: The keywords of `finite_class`, where they are to differ from those of the
+            result.
 
-    A saved refutation must account for every unit of its search. `recheck` of them, drawn at
-    random or by `seed`, are refuted again by a separately written search.
-
-    >>> from vcdim import vc_dimension
-    >>> verify(vc_dimension("ising:7")).verified
-    True
+    Examples:
+        >>> from vcdim import vc_dimension
+        >>> verify(vc_dimension("ising:7")).verified
+        True
     """
     saved = load(result)
     recheck = whole_number(recheck, "the number of units to recheck")

@@ -1,8 +1,7 @@
 """de Mello, Ponti and Ferreira, "Computing the Shattering Coefficient of Supervised Learning
 Algorithms": every formula, as a function.
 
-The paper's n is `samples` or `points`, its h is `dimension` and its p is `count`. Where the paper
-needs a correction, the corrected form is the default and `as_published=True` gives the printed one.
+Where the paper needs a correction, the corrected form is the default.
 docs/de-mello.md says what differs. Floats are rounded up, and are None past the largest float.
 """
 
@@ -53,8 +52,13 @@ def cover_count(points: int, dimension: int) -> int:
 
     It is Cover's count: exact in general position, and an upper bound otherwise.
 
-    >>> [cover_count(4, dimension) for dimension in (0, 1, 2)]  # Figure 1
-    [2, 8, 14]
+    Args:
+        points: n, the number of points.
+        dimension: h, the dimension of the space.
+
+    Examples:
+        >>> [cover_count(4, dimension) for dimension in (0, 1, 2)]  # Figure 1
+        [2, 8, 14]
     """
     n, h, _ = _sizes(points, dimension, least_dimension=0)
     return _whole(lambda: log_cover(n, h), n)
@@ -65,8 +69,13 @@ def complement(points: int, dimension: int) -> int:
 
     It is positive exactly when n > h + 1. The paper says n > h.
 
-    >>> complement(4, 2), complement(3, 2)
-    (2, 0)
+    Args:
+        points: n, the number of points.
+        dimension: h, the dimension of the space.
+
+    Examples:
+        >>> complement(4, 2), complement(3, 2)
+        (2, 0)
     """
     n, h, _ = _sizes(points, dimension, least_dimension=0)
     return cover_count(n, n - h - 2) if n > h + 1 else 0  # the same sum, read from its other end
@@ -77,8 +86,15 @@ def hyperplane_count(points: int, dimension: int, count: int, *, as_published: b
 
     As published it is 2 Σ C(n - 1, i)^p, which is not a count.
 
-    >>> hyperplane_count(3, 1, 2), hyperplane_count(3, 1, 2, as_published=True)
-    (8, 10)
+    Args:
+        points: n, the number of points.
+        dimension: h, the dimension of the space.
+        count: p, the number of hyperplanes.
+        as_published: Whether to give the paper's form, and not the corrected one.
+
+    Examples:
+        >>> hyperplane_count(3, 1, 2), hyperplane_count(3, 1, 2, as_published=True)
+        (8, 10)
     """
     n, h, p = _sizes(points, dimension, count)
     if as_published:
@@ -91,8 +107,16 @@ def failure_probability(
 ) -> float | None:
     """Eq. 1: δ = 2 G(2n) exp(-nε²/4). As published, the count for n points stands for G(2n).
 
-    >>> round(failure_probability(1026778, 3, 16, 0.05, as_published=True), 4)
-    0.01
+    Args:
+        samples: n, the number of samples.
+        dimension: h, the dimension of the space.
+        count: p, the number of hyperplanes.
+        epsilon: ε, the accuracy.
+        as_published: Whether to give the paper's form, and not the corrected one.
+
+    Examples:
+        >>> round(failure_probability(1026778, 3, 16, 0.05, as_published=True), 4)
+        0.01
     """
     return _failure(samples, dimension, count, epsilon, as_published, exp_above)
 
@@ -102,8 +126,16 @@ def log10_failure_probability(
 ) -> float | None:
     """log10 of `failure_probability`, which rises far above 1 before it falls.
 
-    >>> round(log10_failure_probability(76802, 3, 16, 0.05, as_published=True), 1)
-    201.8
+    Args:
+        samples: n, the number of samples.
+        dimension: h, the dimension of the space.
+        count: p, the number of hyperplanes.
+        epsilon: ε, the accuracy.
+        as_published: Whether to give the paper's form, and not the corrected one.
+
+    Examples:
+        >>> round(log10_failure_probability(76802, 3, 16, 0.05, as_published=True), 1)
+        201.8
     """
     return _failure(
         samples, dimension, count, epsilon, as_published, lambda value: _float(value / log(10))
@@ -115,8 +147,16 @@ def smallest_sample(
 ) -> int | None:
     """The least n whose `failure_probability` is at most δ. None past 10^1000.
 
-    >>> smallest_sample(3, 16, 0.05, 0.01), smallest_sample(3, 16, 0.05, 0.01, as_published=True)
-    (1102083, 1026778)
+    Args:
+        dimension: h, the dimension of the space.
+        count: p, the number of hyperplanes.
+        epsilon: ε, the accuracy.
+        delta: δ, the probability of failure.
+        as_published: Whether to give the paper's form, and not the corrected one.
+
+    Examples:
+        >>> smallest_sample(3, 16, 0.05, 0.01), smallest_sample(3, 16, 0.05, 0.01, as_published=True)
+        (1102083, 1026778)
     """
     _, h, p = _sizes(1, dimension, count)
     goal = Goal(probability(epsilon, "epsilon"))
@@ -128,8 +168,13 @@ def binomial_bounds(total: int, chosen: int) -> tuple[float, float | None]:
 
     The appendix misprints the left side as C(n, k)^k.
 
-    >>> [round(end, 2) for end in binomial_bounds(10, 2)]
-    [25.0, 184.73]
+    Args:
+        total: n.
+        chosen: k.
+
+    Examples:
+        >>> [round(end, 2) for end in binomial_bounds(10, 2)]
+        [25.0, 184.73]
     """
     k = whole_number(chosen, "k", 1)
     n = whole_number(total, "n", k)
@@ -145,8 +190,14 @@ def envelope(points: int, dimension: int, count: int = 1) -> float | None:
 
     It is evaluated in closed form: with x = e(n - 1), the base is 2 + 2x(x^h - 1)/(x - 1).
 
-    >>> round(envelope(4, 2), 2)
-    151.31
+    Args:
+        points: n, the number of points.
+        dimension: h, the dimension of the space.
+        count: p, the number of hyperplanes.
+
+    Examples:
+        >>> round(envelope(4, 2), 2)
+        151.31
     """
     n, h, p = _sizes(points, dimension, count)
     with working(n * h * p):
@@ -158,8 +209,15 @@ def psi(samples: int, dimension: int, count: int, epsilon: Any) -> float | None:
 
     It is the exponent of the envelope's failure probability, less a term that vanishes as n grows.
 
-    >>> psi(10**6, 3, 16, 0.05) > 0 > psi(2 * 10**6, 3, 16, 0.05)
-    True
+    Args:
+        samples: n, the number of samples.
+        dimension: h, the dimension of the space.
+        count: p, the number of hyperplanes.
+        epsilon: ε, the accuracy.
+
+    Examples:
+        >>> psi(10**6, 3, 16, 0.05) > 0 > psi(2 * 10**6, 3, 16, 0.05)
+        True
     """
     n, h, p = _sizes(whole_number(samples, "n", 2), dimension, count)
     with working(n * h * p):
@@ -169,8 +227,13 @@ def psi(samples: int, dimension: int, count: int, epsilon: Any) -> float | None:
 def gamma(dimension: int, count: int) -> float | None:
     """γ = p ln 2 + hp, the constant in the large-n form of ψ, which is γ + hp ln n - nε²/4.
 
-    >>> round(gamma(3, 16), 4)
-    59.0904
+    Args:
+        dimension: h, the dimension of the space.
+        count: p, the number of hyperplanes.
+
+    Examples:
+        >>> round(gamma(3, 16), 4)
+        59.0904
     """
     _, h, p = _sizes(1, dimension, count)
     with working():
@@ -184,10 +247,18 @@ def divergence(
 
     As published it is 2 √((hp ln n + γ) / n), which takes no δ: it stands for δ = 2.
 
-    >>> round(divergence(1026778, 3, 16, 0.01), 10)
-    0.0544866258
-    >>> round(divergence(1026778, 3, 16, as_published=True), 10)
-    0.0530899084
+    Args:
+        samples: n, the number of samples.
+        dimension: h, the dimension of the space.
+        count: p, the number of hyperplanes.
+        delta: δ, the probability of failure.
+        as_published: Whether to give the paper's form, and not the corrected one.
+
+    Examples:
+        >>> round(divergence(1026778, 3, 16, 0.01), 10)
+        0.0544866258
+        >>> round(divergence(1026778, 3, 16, as_published=True), 10)
+        0.0530899084
     """
     n, h, p = _sizes(samples, dimension, count)
     if as_published != (delta is None):
@@ -204,8 +275,14 @@ def learnable(growth: Callable[[int], int], samples: int, epsilon: Any) -> bool:
 
     Polynomial growth meets it from some n on, and 2^m never does.
 
-    >>> learnable(lambda m: m**3, 10**5, 0.05), learnable(lambda m: 2**m, 10**5, 0.05)
-    (True, False)
+    Args:
+        growth: A bound on the growth function G.
+        samples: n, the number of samples.
+        epsilon: ε, the accuracy.
+
+    Examples:
+        >>> learnable(lambda m: m**3, 10**5, 0.05), learnable(lambda m: 2**m, 10**5, 0.05)
+        (True, False)
     """
     n = whole_number(samples, "n", 1)
     exponent = n * probability(epsilon, "epsilon") ** 2 / 4

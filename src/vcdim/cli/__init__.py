@@ -12,6 +12,7 @@ import click
 from vcdim.cli.streams import prepare_streams
 from vcdim.errors import InputError, on_command_line, unknown
 from vcdim.lazy import lazy_imports
+from vcdim.version import __version__
 
 with lazy_imports():
     from vcdim.results.base import printable
@@ -50,7 +51,7 @@ class _LazyGroup(click.Group):
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="vcdim", message="vcdim %(version)s")
+@click.version_option(__version__, message="vcdim %(version)s")
 def _vcdim() -> None:
     """How much can a family of classifiers express, and how much data does that call for?"""
 

@@ -213,13 +213,28 @@ class HypothesisClass(ABC):
 
 
 class FiniteClass(HypothesisClass):
-    """Members and points, each numbered from 0. A subclass needs their counts, and `contains`."""
+    """A base for your own finite class, whose members and points are numbered from 0.
+
+    A subclass needs a `name`, the two counts, and `contains`.
+
+    Examples:
+        >>> import vcdim
+        >>> class Rays(vcdim.FiniteClass):
+        ...     name, member_count, point_count = "rays on 5 points", 6, 5
+        ...
+        ...     def contains(self, member, point):
+        ...         return point >= member
+        >>> vcdim.dimension(Rays()).value
+        1
+    """
 
     kind = "enumerated"
     count_options: tuple[str, ...] | None = ()
 
     member_count: int
+    """How many classifiers there are."""
     point_count: int
+    """How many points there are."""
     known_at_most: int | None = None
     """A theorem's upper bound on the dimension."""
     by_theorem = False
@@ -236,6 +251,7 @@ class FiniteClass(HypothesisClass):
         """Whether the member labels the point 1. `verify` trusts it, so keep it plain."""
 
     def member_name(self, member: int) -> str:
+        """What results call the member; by default its number."""
         return str(member)
 
     def distinct_member_name(self, member: int) -> str:
@@ -247,6 +263,7 @@ class FiniteClass(HypothesisClass):
         return self.table_kernel.names.rows[row]
 
     def point_name(self, point: int) -> str:
+        """What results call the point; by default its number."""
         return str(point)
 
     def point_named(self, name: str) -> int | None:

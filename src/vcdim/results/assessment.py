@@ -33,44 +33,68 @@ class Assessment(Evaluation):
     """Two upper bounds on a fitted model's error rate, each of which holds at δ by itself.
 
     If any rows are held out, `guarantee` is from them: the better of two would hold only at 2δ.
+
+    Examples:
+        >>> import vcdim
+        >>> from sklearn.datasets import load_breast_cancer
+        >>> result = vcdim.assess("logistic", *load_breast_cancer(return_X_y=True))
+        >>> result.holdout_rows, result.guarantee == result.holdout_risk
+        (171, True)
     """
 
     quantity: ClassVar[str] = "assessment"
     kind: str = "split"
 
     columns: tuple[str, ...]
+    """The columns that the model uses."""
     features: int
+    """How many features they give."""
     dimension: int | None
     """An upper bound on the class's dimension. None if that is infinite or unknown."""
     dimension_exact: bool
+    """Whether `dimension` is exact, and not only an upper bound."""
     dimension_infinite: bool = False
+    """Whether the class has infinite dimension."""
     training_rows: int
+    """How many rows the model was fitted to."""
     training_errors: int
+    """How many of them it gets wrong."""
     risk: float | None
     """The guarantee from the training errors. None if there is none; `reason` says why."""
     vacuous: bool
+    """Whether there is no training guarantee below 1."""
     bound: str | None
+    """The inequality behind `risk`."""
     reason: str | None
+    """Why there is no training guarantee."""
     holdout_rows: int
+    """How many rows were held out."""
     holdout_errors: int
+    """How many of them the model gets wrong."""
     holdout_risk: float | None
     """None if no row is held out."""
     samples_needed: int | None
     """Training rows that suffice to bring the training error rate within ε of the true one."""
     samples_bound: str | None
+    """The inequality behind `samples_needed`."""
     holdout_needed: int | None
     """Held-out rows that suffice to measure the true error rate to within ε. None with groups."""
     epsilon: float
+    """The accuracy that the sample sizes are for."""
     seed: int
+    """The seed of the split."""
     model_class: Mapping[str, Any] | None = field(hash=False)
+    """A class that contains the model, in numbers."""
     rule: Mapping[str, Any] | None = field(default=None, hash=False)
     """A short model, in numbers and as lines of `text`."""
     counted_rows: int | None = None
     """The training rows that a short model's `risk` is from: all but its design rows."""
     counted_errors: int | None = None
+    """The errors among the `counted_rows`."""
     refitted: bool = False
     """Whether the estimator came fitted, and was replaced by a fresh copy."""
     learning_curve: tuple[CurvePoint, ...] | None = None
+    """Estimates of the error at smaller sizes, if they were asked for."""
     model: Any = field(compare=False)
     """The fitted estimator that the guarantees are for."""
 

@@ -9,6 +9,7 @@ from vcdim.arguments import MOST_DIGITS
 from vcdim.errors import NotExactError
 from vcdim.lazy import lazy_imports
 from vcdim.results.rows import Streamed
+from vcdim.version import __version__
 
 with lazy_imports():
     import decimal
@@ -23,18 +24,28 @@ FORMAT = 1
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Result:
-    """An answer, with how it was reached and what it rests on."""
+    """An answer, with how it was reached and what it rests on.
+
+    Examples:
+        >>> import vcdim
+        >>> vcdim.dimension("rays").to_dict()["quantity"]
+        'dimension'
+    """
 
     quantity: ClassVar[str]
 
     class_name: str | None
+    """The name of the class that the answer is for, if there is one."""
     kind: str | None = None
     """With the quantity, it names the checker that `verify` uses."""
     class_kind: str | None = None
     """How `verify` gets the class back. A name alone cannot tell: users choose their own."""
     method: str
+    """How the answer was reached, such as "search" or "theorem"."""
     assumptions: tuple[str, ...] = ()
+    """What the answer rests on, in words."""
     stats: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What it cost, such as `seconds` and `nodes`."""
     notes: tuple[str, ...] = ()
     """What was decided about the input, such as a skipped header."""
     read: str | None = None
@@ -68,6 +79,7 @@ class Result:
             "stopped": self.stopped,
             "notes": self.notes,
             "stats": self.stats,
+            "version": __version__,
         }
 
     def to_dict(self) -> dict[str, Any]:
@@ -110,6 +122,7 @@ class Interval(Result):
     """A whole number that lies between two proven bounds."""
 
     lower: int
+    """A proven lower bound."""
     upper: int | None
     """None if it is infinite or too large to hold; `reason` says which."""
     reason: str | None = None
@@ -117,6 +130,7 @@ class Interval(Result):
 
     @property
     def exact(self) -> bool:
+        """Whether the bounds meet."""
         return self.lower == self.upper
 
     @property

@@ -46,12 +46,20 @@ class _Witnessed(Interval, Drawable):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Dimension(_Witnessed):
-    """The size of the largest set that a class shatters. It is -1 for a class with no member."""
+    """The size of the largest set that a class shatters. It is -1 for a class with no member.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.dimension("ising:5")
+        >>> result.lower, result.upper, len(result.witness)
+        (4, 4, 4)
+    """
 
     quantity: ClassVar[str] = "dimension"
     kind: str = "vc"
 
     infinite: bool = False
+    """Whether the dimension is known to be infinite."""
     narrowed_by: tuple[str, ...] = ()
     """The inequalities with other measures that tightened the bounds."""
 
@@ -78,12 +86,20 @@ class Dimension(_Witnessed):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Growth(_Witnessed):
-    """The most labelings that a class gives to any `points` points."""
+    """The most labelings that a class gives to any `points` points.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.growth("intervals", 10)
+        >>> result.points, result.value
+        (10, 56)
+    """
 
     quantity: ClassVar[str] = "growth"
     kind: str = "labelings"
 
     points: int
+    """How many points were asked about."""
     log2_bound: float | None = None
     """Stands in for `upper` when that is too long to write out."""
     available_points: int | None = None

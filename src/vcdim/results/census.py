@@ -12,9 +12,18 @@ _LONGEST_EXAMPLE = 60  # as printed
 
 
 class Bin(NamedTuple):
+    """The classes of a census that have the same values.
+
+    Examples:
+        >>> import vcdim
+        >>> vcdim.census([[[0], [1]]]).histogram[0].values
+        (1,)
+    """
+
     values: Values
     """One for each kind."""
     count: int  # type: ignore[assignment]
+    """How many there are."""
     first: int
     """The first class with these values: its line in a file, or else its place from 0."""
     example: str | None
@@ -23,16 +32,27 @@ class Bin(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Census(Result):
-    """Every value is exact. If it was `stopped`, it is for a beginning of the source."""
+    """A histogram of exact values. If it was `stopped`, it is for a beginning of the source.
+
+    Examples:
+        >>> import vcdim
+        >>> vcdim.census([[[0], [1]], [[0]]]).classes
+        2
+    """
 
     quantity: ClassVar[str] = "census"
     kind: str = "histogram"
 
     source: str
+    """Where the classes came from."""
     kinds: tuple[str, ...]
+    """The dimensions that were measured."""
     classes: int
+    """How many classes were measured."""
     histogram: tuple[Bin, ...]
+    """An entry for each combination of values that occurs."""
     reason: str | None = None
+    """Why it ended early, in words."""
 
     def _answer(self) -> dict[str, Any]:
         keys = "source", "kinds", "classes", "reason"

@@ -11,24 +11,45 @@ from vcdim.results.grids import Grid, counted, percent
 
 @dataclass(frozen=True)
 class ModelRisk:
+    """The guarantee for one of the models that were compared.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.certify([0, 1] * 85 + [0], [0, 1] * 82 + [1, 0] * 3 + [1])
+        >>> result.models[0].errors
+        7
+    """
+
     name: str
+    """Its column or key."""
     errors: int
+    """The labelled rows that it gets wrong."""
     risk: float
     """An upper bound. Those of all the models hold together."""
     estimate: float
     """The error rate that was seen. With groups, it is the mean of their own rates."""
     evidence: tuple[Evidence, ...]
+    """The counts that the bound comes from."""
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Certification(Evaluation):
-    """The guarantee and the rates are for the best of the `models`, which is `model_name`."""
+    """The guarantee and the rates are for the best of the `models`, which is `model_name`.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.certify([0, 1] * 85 + [0], [0, 1] * 82 + [1, 0] * 3 + [1])
+        >>> result.rows, result.guarantee < 0.08
+        (171, True)
+    """
 
     quantity: ClassVar[str] = "certification"
     kind: str = "predictions"
 
     models: tuple[ModelRisk, ...]
+    """Each model with its own guarantee."""
     difference: Difference | None = None
+    """The model's error rate less the baseline's, if one was given."""
 
     def _own_keys(self) -> dict[str, Any]:
         return {"models": as_saved(self.models), "difference": as_saved(self.difference)}

@@ -15,12 +15,20 @@ SAMPLE_ONLY = (
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Count(Interval, Drawable):
-    """How many labelings a class gives to these very points. It is not the growth function."""
+    """How many labelings a class gives to these very points. It is not the growth function.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.count_labelings("intervals", [1, 2, 3])
+        >>> result.value, result.shattered
+        (7, False)
+    """
 
     quantity: ClassVar[str] = "count"
     kind: str = "finite"
 
     points: int
+    """How many points were given."""
     evidence: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """Further JSON keys that `verify` reads."""
     missing: str | None = None
@@ -65,11 +73,20 @@ class Count(Interval, Drawable):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class GeometricCount(Count):
-    """A count for points with coordinates."""
+    """A count for points with coordinates.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.count_labelings("halfspaces:2", [(0, 0), (1, 1), (2, 2)])
+        >>> result.value, result.cover_bound
+        (6, 8)
+    """
 
     kind: str = "geometric"
     distinct_points: int
+    """How many of the points differ."""
     columns: tuple[str, ...]
+    """The columns that hold the coordinates."""
     cover_bound: int | None
     """What as many points in general position would get. None unless the class is linear."""
     rank: int | None

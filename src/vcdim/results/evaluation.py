@@ -24,48 +24,72 @@ _COUNTS = ("gates", "evidence", "counted_unlabelled", "means", "confusion", "rat
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Evaluation(Drawable):
+    """What `assess` and `certify` both say of a model."""
+
     model_name: str
+    """The model that the guarantee and the rates are for."""
     data: str
+    """Where the rows came from."""
     target: str | None
+    """The column of true labels."""
     labels: Mapping[str, int] = field(hash=False)
     """The number of rows with each label."""
     rows: int
+    """How many rows have a label."""
     unlabelled: int = 0
     """Further rows, which have no label and so count as errors."""
     delta: float
+    """The probability with which a guarantee may fail."""
     given: Mapping[str, str] = field(hash=False)
     """The numbers that were given, exactly."""
     warnings: tuple[str, ...]
+    """What looks wrong with the data or the model."""
     guarantee: float = 1.0
     """The number in the verdict: an upper bound on the error rate, which holds at δ."""
     basis: str = ROWS
     """Whether it is the bound over "rows" or over "groups": whichever is larger."""
     error_seen: float = 0.0
+    """The error rate that was measured, over the `basis`."""
     guessing_error: float = 0.0
     """That of always guessing the commonest label. Both are measured on the guarantee's basis."""
     evidence: tuple[Evidence, ...] = ()
+    """The counts that the guarantee comes from."""
     labelled_risk: float | None = None
     """The guarantee for the rows that have a label, if some counted rows have none."""
     counted_unlabelled: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
+    """The counts of the rows without a label, for `verify`."""
     copies: Copies | None = None
+    """The rows that have copies, if those widened the bounds."""
     confusion: tuple[Cell, ...] = ()
+    """The rows for each true and predicted label."""
     rates: tuple[Rate, ...] = ()
     """Intervals that hold together at δ."""
     means: tuple[Mapping[str, Any], ...] = field(default=(), hash=False)
     """The means over groups that the guarantee, the gates and `rates_in_use` rest on."""
     prevalence: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The labels' shares in use, as given."""
     rates_in_use: tuple[RateInUse, ...] = ()
+    """The error and the precisions at those shares."""
     by: str | None = None
+    """The column that divides the rows into parts."""
     parts: tuple[str, ...] = ()
+    """Its values."""
     group: str | None = None
+    """The column that joins rows into groups."""
     groups: int | None = None
+    """How many groups there are."""
     time: str | None = None
+    """The column that orders the rows."""
     blocks: int | None = None
     """How many blocks in time stand for the counted rows, if their errors may come in spells."""
     independent: bool = False
+    """Whether the user vouched that the rows are independent."""
     max_error: float | None = None
+    """The limit on the guarantee, as given."""
     min_recall: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The limits on the recalls, as given."""
     gates: tuple[Gate, ...] = ()
+    """Each limit with its bound, and whether it passed."""
     more_rows: int | None = None
     """An estimate of how many more would pass the gates that failed. None if no number will."""
     sha256: Mapping[str, str] | None = field(default=None, compare=False)

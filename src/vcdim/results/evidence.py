@@ -27,14 +27,27 @@ class Copies:
 
 @dataclass(frozen=True)
 class Gate:
-    """An upper `bound` on an error rate, or a lower one on a recall, and the limit for it."""
+    """An upper `bound` on an error rate, or a lower one on a recall, and the limit for it.
+
+    Examples:
+        >>> import vcdim
+        >>> truth = [0, 1] * 85 + [0]
+        >>> [gate.passed for gate in vcdim.certify(truth, truth, max_error="5%").gates]
+        [True]
+    """
 
     name: str
+    """The rate that is gated."""
     label: str | None
+    """The label that it is for."""
     part: str | None
+    """The value of `by` that it is for; None for all rows."""
     limit: float
+    """What the user asked for."""
     bound: float
+    """What the rows guarantee."""
     passed: bool
+    """Whether the bound is within the limit."""
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,19 @@ from vcdim.results.grids import Grid
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class GrowthTable(Drawable):
-    """Iterating gives its `rows`, each a whole result."""
+    """The growth function at several sizes. Iterating gives its `rows`.
+
+    Examples:
+        >>> import vcdim
+        >>> [row.value for row in vcdim.growth("rays", range(1, 4))]
+        [2, 3, 4]
+    """
 
     quantity: ClassVar[str] = "growth"
     kind: str = "table"
 
     rows: tuple[Growth, ...]
+    """A whole result for each number of points."""
 
     def __iter__(self) -> Iterator[Growth]:
         return iter(self.rows)

@@ -35,6 +35,7 @@ class _Guarantee(Drawable):
     guaranteed: bool
     """Whether the statement is proven. A vacuous statement can be."""
     as_published: bool
+    """Whether it follows de Mello et al. to the letter."""
     reason: str | None
     """Why there is no guarantee."""
     given: Mapping[str, str] = field(hash=False)
@@ -85,7 +86,14 @@ class _Guarantee(Drawable):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class SampleSize(_Guarantee):
-    """A number of samples that is sufficient. Fewer may well do in practice."""
+    """A number of samples that is sufficient. Fewer may well do in practice.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.sample_size("vc:10", epsilon=0.05, delta=0.05)
+        >>> result.samples, result.bound
+        (40316, 'devroye')
+    """
 
     quantity: ClassVar[str] = "sample-size"
     kind: str = "sufficient"
@@ -93,8 +101,11 @@ class SampleSize(_Guarantee):
     samples: int | None
     """None if there is no guarantee."""
     epsilon: float
+    """The accuracy that was asked for."""
     delta: float
+    """The probability of failure that was allowed."""
     error_rate: float
+    """The error rate that a one-sided bound starts from."""
     one_fewer_fails: bool
     """Whether the inequality is certified to fail with one sample fewer."""
     alternatives: tuple[Solution, ...]
@@ -159,11 +170,19 @@ class SampleSize(_Guarantee):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class PoweredSampleSize(SampleSize):
-    """A size from which a test set is likely to certify the risk that is aimed at."""
+    """A size from which a test set is likely to certify the risk that is aimed at.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.sample_size(None, "2.7%", "5%", bound="holdout", error_rate="2.3%")
+        >>> result.samples, result.most_errors
+        (361, 11)
+    """
 
     kind: str = "power"
 
     power: float
+    """The probability with which it does."""
     most_errors: int
     """The most errors with which a test set of `samples` rows still does."""
 
@@ -189,19 +208,33 @@ class RiskBound(_Guarantee):
     """Upper bounds on the `risk` and `gap` for a given δ, or on `delta` for a given ε.
 
     None stands for a number that was not asked for, has no guarantee, or is too large for a float.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.risk_bound("vc:10", samples=1000, errors=100, delta=0.05)
+        >>> result.risk < 0.27, result.vacuous
+        (True, False)
     """
 
     quantity: ClassVar[str] = "bound"
     kind: str = "inequality"
 
     samples: int
+    """How many were trained on."""
     errors: int | None
+    """How many of them are wrong."""
     vacuous: bool
+    """Whether the bound is 1 or more, and so says nothing."""
     risk: float | None = None
+    """An upper bound on the error rate on new points."""
     gap: float | None = None
+    """An upper bound on the risk less the training error rate."""
     epsilon: float | None = None
+    """The gap that was asked about."""
     delta: float | None = None
+    """The probability of failure: as given, or an upper bound."""
     log10_delta: float | None = None
+    """Its logarithm, which a float can always hold."""
     _gap: Fraction | None = field(default=None, compare=False)
     """Before it became a float, which would print an exact 0.26675 as 0.266751."""
 

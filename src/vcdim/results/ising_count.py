@@ -8,10 +8,17 @@ from vcdim.results.count import Count
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class IsingCount(Count):
-    """Patterns, labelings and weights are written in + and -. None is "not asked or not known"."""
+    """Patterns, labelings and weights are written in + and -. None is "not asked or not known".
+
+    Examples:
+        >>> import vcdim
+        >>> vcdim.count_labelings("ising:3", ["+++", "+--"], weights_for="+-").reached
+        True
+    """
 
     kind: str = "ising"
     patterns: tuple[str, ...]
+    """The points that were given."""
     min_frequency: int | None = None
     """The fewest weight vectors that give any one labeling. It is 0 unless they are shattered."""
     labeling: str | None = None
@@ -19,6 +26,7 @@ class IsingCount(Count):
     reached: bool | None = None
     """Whether any weights give `labeling`."""
     weights: str | None = None
+    """Weights that give the `labeling`."""
     threshold: int | None = None
     """For even N, what is added to the product of `weights` and a pattern."""
 

@@ -7,11 +7,20 @@ from vcdim.results.base import Result
 
 
 class Listing(NamedTuple):
-    """One way to name a class."""
+    """One way to name a class.
+
+    Examples:
+        >>> import vcdim
+        >>> {one.name: one for one in vcdim.classes()}["rays"].example
+        'rays'
+    """
 
     name: str
+    """The keyword."""
     example: str
+    """A whole name that uses it."""
     meaning: str
+    """What that class is."""
 
 
 FILES = (

@@ -13,7 +13,13 @@ from vcdim.results.shattered import ShatteredSets
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Profile(Result):
-    """None is "not known", or "not for such a class"."""
+    """All the measures of a class. None is "not known", or "not for such a class".
+
+    Examples:
+        >>> import vcdim
+        >>> vcdim.profile("parities:2").measures["vc"].value
+        2
+    """
 
     quantity: ClassVar[str] = "profile"
     kind: str = "measures"
@@ -23,8 +29,11 @@ class Profile(Result):
     members: int | None = None
     """The different ones."""
     points: int | None = None
+    """How many points the class has."""
     shattered: ShatteredSets | None = None
+    """The number of largest shattered sets."""
     rademacher: Rademacher | None = None
+    """The Rademacher complexity on all its points."""
     maximum: bool | None = None
     """Whether it has as many members as Sauer's lemma allows."""
     ample: bool | None = None

@@ -13,26 +13,40 @@ from vcdim.results.grids import counted
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Rademacher(Result):
-    """The mean, over all signs for the points, of a member's best correlation with them."""
+    """The mean, over all signs for the points, of a member's best correlation with them.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.rademacher("rays", [1, 2, 3])
+        >>> result.exact, result.fraction
+        (True, '2/3')
+    """
 
     quantity: ClassVar[str] = "rademacher"
     kind: str = "empirical"
 
     points: int
+    """How many points there are."""
     lower: float
+    """A lower bound; proven unless there is a `confidence`."""
     upper: float
     """Both are rounded outward. They are proven, unless there is a `confidence`."""
     fraction: str | None = None
     """The exact value, such as "7/10"."""
     estimate: float | None = None
+    """The mean over the signs that were drawn, if not all were tried."""
     confidence: float | None = None
     """With which the bounds on an estimate hold."""
     samples: int | None = None
+    """How many were drawn."""
     reason: str | None = None
+    """Why it is not exact."""
     evidence: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What `verify` starts from."""
 
     @property
     def exact(self) -> bool:
+        """Whether all signs were tried."""
         return self.fraction is not None
 
     @property

@@ -25,17 +25,32 @@ class Cell:
 
 @dataclass(frozen=True)
 class Rate:
-    """`count` of `rows`. The rate on new rows lies between `lower` and `upper`."""
+    """`count` of `rows`. The rate on new rows lies between `lower` and `upper`.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.certify([0, 1] * 85 + [0], [0, 1] * 82 + [1, 0] * 3 + [1])
+        >>> rate = result.rates[0]
+        >>> rate.name, rate.lower < rate.estimate < rate.upper
+        ('error', True)
+    """
 
     name: str
+    """"error", "recall", "precision" or "false-positive-rate"."""
     label: str | None
+    """The label that it is for."""
     part: str | None
+    """The value of `by` that it is for; None for all rows."""
     lower: float
+    """The lower end of its confidence interval."""
     upper: float
+    """The upper end."""
     estimate: float | None
     """The rate that was seen. With groups, it is the mean of their own rates."""
     count: int
+    """The numerator that was seen."""
     rows: int
+    """The denominator."""
     groups: int | None
     """How many groups have any of the `rows`."""
 

@@ -9,31 +9,51 @@ from vcdim.results.base import Result
 
 @dataclass(frozen=True)
 class Record:
-    """Proven bounds on the VC dimension of `ising:n`."""
+    """Proven bounds on the VC dimension of `ising:n`.
+
+    Examples:
+        >>> import vcdim
+        >>> record = vcdim.records().records[2]
+        >>> record.n, record.lower, record.upper
+        (5, 4, 4)
+    """
 
     n: int
+    """The number of weights."""
     lower: int
+    """The size of the witness."""
     upper: int
+    """The best upper bound."""
     witness: tuple[str, ...]
+    """A shattered set of patterns."""
     command: str
     """It finds the witness again."""
     seed: int
+    """The seed with which the `command` finds it."""
     upper_proof: str
     """The command that refuted `upper` + 1, or why none is needed."""
 
     @property
     def exact(self) -> bool:
+        """Whether the bounds meet."""
         return self.lower == self.upper
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Records(Result):
-    """Stored results of earlier searches. Nothing in them was computed by this run."""
+    """Stored results of earlier searches. Nothing in them was computed by this run.
+
+    Examples:
+        >>> import vcdim
+        >>> [one.n for one in vcdim.records().records][-1]
+        31
+    """
 
     quantity: ClassVar[str] = "records"
     kind: str = "ising"
 
     records: tuple[Record, ...]
+    """One for each odd N."""
 
     def _answer(self) -> dict[str, Any]:
         return {"records": [{**asdict(record), "exact": record.exact} for record in self.records]}

@@ -13,15 +13,25 @@ _MOST_LINES = 40
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Relative(Dimension):
-    """Of a class with no member it is -1, as the VC dimension is."""
+    """A dimension of another `kind`. Of a class with no member it is -1.
+
+    Examples:
+        >>> import vcdim
+        >>> result = vcdim.dimension([{1}, {2}, set()], kind="teaching")
+        >>> result.value, len(result.teaching_sets)
+        (2, 3)
+    """
 
     member: str | None = None
     """The one that is hardest or easiest to teach, or the center of a star."""
     teaching_sets: Mapping[str, tuple[str, ...]] | None = field(default=None, compare=False)
+    """For each member, the points that teach it."""
     hardest: tuple[str, ...] | None = None
     """Members of which none can be told from the others by fewer than `lower` points."""
     label_pairs: tuple[tuple[str, str], ...] | None = None
+    """For "natarajan", the two labels for each point of the witness."""
     thresholds: tuple[str, ...] | None = None
+    """For "pseudo", the threshold for each point of the witness."""
     theorem: str | None = None
     """Why the value is what it is, where nothing was searched."""
 

@@ -51,16 +51,25 @@ class FoundAgain(Streamed[Names]):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ShatteredSets(Interval):
-    """The number of shattered sets of `size` points."""
+    """The number of shattered sets of `size` points.
+
+    Examples:
+        >>> import vcdim
+        >>> vcdim.shattered_sets("parities:3").value
+        28
+    """
 
     quantity: ClassVar[str] = "shattered"
     kind: str = "sets"
 
     size: int
+    """The number of points in each set."""
     sets: Sequence[Names] | None = field(default=None, compare=False)
     """All of them or one from each orbit, if that was asked for."""
     orbit_sizes: tuple[int, ...] | None = field(default=None, compare=False)
+    """For each of the `sets`, how many it stands for."""
     evidence: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What `verify` starts from."""
 
     def _answer(self) -> dict[str, Any]:
         listed = {"orbit_sizes": self.orbit_sizes, "sets": self.sets}

@@ -8,11 +8,18 @@ from vcdim.results.base import Result
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Verification(Result):
-    """True, as a condition, if the saved result passed."""
+    """True, as a condition, if the saved result passed.
+
+    Examples:
+        >>> import vcdim
+        >>> bool(vcdim.verify(vcdim.dimension("ising:5")))
+        True
+    """
 
     quantity: ClassVar[str] = "verification"
 
     verified: bool
+    """Whether everything that was checked holds."""
     finding: str
     """What was shown, or what is wrong."""
     scope: str | None = None

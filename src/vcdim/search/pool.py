@@ -11,13 +11,12 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from contextlib import suppress
-from functools import cache
-from importlib import metadata
 from typing import Any
 
 from vcdim import _core
 from vcdim.errors import InputError
 from vcdim.search import machine
+from vcdim.version import __version__
 from vcdim.search.set_system import PortableSetSystem
 
 # A worker keeps the last tables it was sent, so that a large one travels once, not with each unit.
@@ -39,18 +38,13 @@ class NeedsTable(Exception):
     """This worker has not seen the task's table yet. The argument is its address, if it has one."""
 
 
-@cache
-def version() -> str:
-    return metadata.version("vcdim")
-
-
 def run_on_worker(
     sender_version: str, pickled_task: bytes, pickled_tables: dict[str, bytes]
 ) -> Any:
     """Keep this function's name and first argument, so that versions can tell each other apart."""
-    if sender_version != version():
+    if sender_version != __version__:
         raise InputError(
-            f"a worker runs vcdim {version()}, but this is {sender_version}; "
+            f"a worker runs vcdim {__version__}, but this is {sender_version}; "
             "install the same on both"
         )
 
@@ -99,11 +93,11 @@ class Pool:
         return self._slots
 
     def submit(self, task: bytes) -> Future[Any]:
-        return self._executor.submit(run_on_worker, version(), task, {})
+        return self._executor.submit(run_on_worker, __version__, task, {})
 
     def submit_with(
         self, task: bytes, tables: Sequence[PortableSetSystem], worker: str | None, since: float
     ) -> Future[Any]:
         """Runs the task again, for a worker that lacked its tables. It was last sent at `since`."""
         attached = {table.digest: pickle.dumps(table) for table in tables}
-        return self._executor.submit(run_on_worker, version(), task, attached)
+        return self._executor.submit(run_on_worker, __version__, task, attached)

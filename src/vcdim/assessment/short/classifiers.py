@@ -25,7 +25,12 @@ _ANY_CELLS = {"dtype": None, "ensure_all_finite": False, "accept_sparse": "csr"}
 
 class ShortRule(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """After `fit`, the risk is at most `risk_` except with probability `delta`, and `rule_` holds
-    the rule. That needs independent rows, which no earlier step has learned from."""
+    the rule. That needs independent rows, which no earlier step has learned from.
+
+    Args:
+        delta: The probability with which `risk_` may fail.
+        random_state: Chooses the rows that fix scales and categories.
+    """
 
     kind: ClassVar[str]
 
@@ -130,19 +135,37 @@ class _WeightedSum(ShortRule):
 
 
 class IsingClassifier(_WeightedSum):
-    """Every feature has the weight +1 or -1, as in the Ising perceptron. See `ShortRule`."""
+    """Every feature has the weight +1 or -1, as in the Ising perceptron.
+
+    Examples:
+        >>> from sklearn.datasets import load_breast_cancer
+        >>> IsingClassifier().fit(*load_breast_cancer(return_X_y=True)).risk_ < 0.2
+        True
+    """
 
     kind = "ising"
 
 
 class IntegerClassifier(_WeightedSum):
-    """A few features have whole weights from -7 to 7. See `ShortRule`."""
+    """A few features have whole weights from -7 to 7.
+
+    Examples:
+        >>> from sklearn.datasets import load_breast_cancer
+        >>> IntegerClassifier().fit(*load_breast_cancer(return_X_y=True)).risk_ < 0.2
+        True
+    """
 
     kind = "integer"
 
 
 class ShortTreeClassifier(ShortRule):
-    """A tree that has only the splits that lower its bound. See `ShortRule`."""
+    """A tree that has only the splits that lower its bound.
+
+    Examples:
+        >>> from sklearn.datasets import load_breast_cancer
+        >>> ShortTreeClassifier().fit(*load_breast_cancer(return_X_y=True)).risk_ < 0.2
+        True
+    """
 
     kind = "short-tree"
 
