@@ -22,9 +22,9 @@ class ShatteredSets::Walker {
         levels_(sets.size_) {}
 
   // Skips the sets that part from `after` at a lower item, and takes second items by their
-  // `ticket`.
-  void walk(uint32_t root, const Points& after, std::atomic<uint32_t>* ticket) {
-    after_ = &after, ticket_ = ticket;
+  // `shared_next`.
+  void walk(uint32_t root, const Points& after, std::atomic<uint32_t>* shared_next) {
+    after_ = &after, shared_next_ = shared_next;
     chosen_.clear();
     choose(sets_.whole_, root, !after.empty() && after[0] == root);
   }
@@ -48,7 +48,9 @@ class ShatteredSets::Walker {
       if (!own.partners.empty()) visit_(chosen_, node.items, own.partners);
     } else if (own.partners.size() >= left) {
       split(node, place, own);
-      const auto next = [&](uint32_t at) { return depth == 1 && ticket_ ? (*ticket_)++ : at; };
+      const auto next = [&](uint32_t at) {
+        return depth == 1 && shared_next_ ? (*shared_next_)++ : at;
+      };
       for (uint32_t at = next(0); at + left <= own.partners.size(); at = next(at + 1)) {
         const uint32_t item = own.child.items[at];
         if (!is_on_path || item >= (*after_)[depth])
@@ -120,7 +122,7 @@ class ShatteredSets::Walker {
   size_t allowance_;
   std::vector<Level> levels_;
   const Points* after_ = nullptr;
-  std::atomic<uint32_t>* ticket_ = nullptr;
+  std::atomic<uint32_t>* shared_next_ = nullptr;
   Points chosen_;
   std::vector<PairBlock> pairs_;
   std::vector<Move> moves_;

@@ -247,7 +247,7 @@ void Stars::guess(const Job& job) {
   }
 }
 
-// Until the center is done, or for a helper until it has no ticket to give. True if it is done.
+// Until the center is done, or for a helper until it has no second point left. True if it is done.
 bool Stars::work_on(Builder& builder, uint32_t place, bool is_owner) {
   Doll& doll = dolls_[place];
   const uint32_t count = order_.size();
@@ -257,12 +257,12 @@ bool Stars::work_on(Builder& builder, uint32_t place, bool is_owner) {
   if (is_hopeless) return doll.is_open = doll.is_done = true;
   if (is_owner) {
     doll.largest.assign(count + 1, 0);
-    doll.first = count - 1, doll.ticket = count, doll.has_grown = doll.is_open = true;
+    doll.first = count - 1, doll.next_second = count, doll.has_grown = doll.is_open = true;
   }
   while (doll.is_open && !doll.is_done) {
     builder.job.check();
     const uint32_t first = doll.first, size = doll.largest[first + 1] + 1;
-    if (doll.has_grown || doll.ticket == count || doll.largest[doll.ticket] + 1 < size) {
+    if (doll.has_grown || doll.next_second == count || doll.largest[doll.next_second] + 1 < size) {
       if (doll.running) {
         if (!is_owner) return false;
         lock.unlock(), std::this_thread::yield(), lock.lock();
@@ -272,10 +272,10 @@ bool Stars::work_on(Builder& builder, uint32_t place, bool is_owner) {
       doll.largest[first] = size - !doll.has_grown;
       doll.is_done = first == 0 || doll.largest[first] + first <= best_;
       if (doll.is_done) Points().swap(doll.largest);
-      doll.first = first - 1, doll.ticket = first, doll.has_grown = false;
+      doll.first = first - 1, doll.next_second = first, doll.has_grown = false;
       continue;
     }
-    const uint32_t second = order_[doll.ticket++];
+    const uint32_t second = order_[doll.next_second++];
     doll.running++;
     lock.unlock();
     if (built != first) {

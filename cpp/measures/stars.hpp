@@ -31,11 +31,12 @@ class Stars {
   class Builder;
 
   // A Russian-doll search: the largest stars within ever more of the last points of `order_`. Each
-  // step asks whether the next point allows one more, and a ticket is a second point for that.
+  // step asks whether the next point allows one more, and each thread takes a second point for
+  // that.
   struct Doll {
     std::mutex mutex;
     Points largest;  // from each place on
-    uint32_t first = 0, ticket = 0, running = 0;
+    uint32_t first = 0, next_second = 0, running = 0;
     bool is_open = false, is_done = false;
     std::atomic<bool> has_grown{false};
   };

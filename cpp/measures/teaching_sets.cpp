@@ -20,7 +20,7 @@ class TeachingRound::Solver {
   uint32_t forced = 0;
 
   bool teach(uint32_t place, uint32_t slice) {
-    place_ = place, slice_ = slice, tickets_ = forced = 0;
+    place_ = place, slice_ = slice, branches_ = forced = 0;
     member_ = by_row_[round_.members_[place]];
     chosen.clear();
     const Subtable& whole = round_.whole_;
@@ -155,7 +155,7 @@ class TeachingRound::Solver {
         if (one_more_suffices(table, own)) return true;
       } else if (left > 2) {
         own.places.erase(std::lower_bound(own.places.begin(), own.places.end(), place));
-        const bool is_own = depth != 2 || tickets_++ % round_.slices_ == slice_;
+        const bool is_own = depth != 2 || branches_++ % round_.slices_ == slice_;
         if (is_own && exactly(narrowed(table, own), left - 1, depth + 1)) return true;
       }
       chosen.pop_back();
@@ -212,7 +212,7 @@ class TeachingRound::Solver {
   const BitSets& by_row_;
   size_t allowance_;
   const uint64_t* member_ = nullptr;
-  uint32_t place_ = 0, slice_ = 0, tickets_ = 0;
+  uint32_t place_ = 0, slice_ = 0, branches_ = 0;
   std::deque<Level> levels_;
   Scored distances_;
   Words common_;

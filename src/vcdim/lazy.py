@@ -1,7 +1,7 @@
 """Imports that wait until they are used, since start-up is a large part of a short command.
 
     with lazy_imports():
-        from vcdim.search.table_kernel import TableKernel
+        from vcdim.search.table_searcher import TableSearcher
 
 They stand at the top of a module, where mypy and import-linter see them like any other import.
 Each name is a stand-in for a function, a class or a module. It can be called, asked for an

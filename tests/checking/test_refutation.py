@@ -10,7 +10,7 @@ from vcdim import _core
 from vcdim.checking.plain_ising import IsingTree
 from vcdim.checking.plain_search import find_shattered
 from vcdim.checking.plain_table import TableTree
-from vcdim.ising import kernel as ising_kernel
+from vcdim.ising import searcher as ising_searcher
 from vcdim.search import frontier
 
 JOB = _core.Job("portable", 0, 2**30)
@@ -81,12 +81,12 @@ def test_a_finite_class_needs_its_file_for_a_recheck(rows):
         vcdim.verify(vcdim.vc_dimension(rows), recheck=1)
 
 
-def compare_on_stretches(kernel, tree, cuts):
+def compare_on_stretches(searcher, tree, cuts):
     """Both searches must agree on where the shattered sets lie, not only that there are some."""
     bounds = [(), *sorted(set(cuts)), ()]
     verdicts = []
     for start, end in pairwise(bounds):
-        native = kernel(JOB, _core.Unit(start, end, 2**60)).found
+        native = searcher(JOB, _core.Unit(start, end, 2**60)).found
         assert bool(find_shattered(tree, start, end, lambda: None)) == native, (start, end)
         verdicts.append(native)
     return set(verdicts)
@@ -94,7 +94,7 @@ def compare_on_stretches(kernel, tree, cuts):
 
 @pytest.mark.parametrize(("inputs", "size"), [(7, 5), (7, 6), (9, 7), (11, 9)])
 def test_both_searches_give_an_ising_path_the_same_meaning(inputs, size):
-    types, rng = ising_kernel.quad_types(inputs), random.Random(0)
+    types, rng = ising_searcher.quad_types(inputs), random.Random(0)
     count = len(types.representatives)
     cuts = [
         (
@@ -103,8 +103,8 @@ def test_both_searches_give_an_ising_path_the_same_meaning(inputs, size):
         )
         for _ in range(150)
     ]
-    kernel = partial(_core.shatter_patterns, types, size)
-    assert compare_on_stretches(kernel, IsingTree(inputs, size, False), cuts) == {True, False}
+    searcher = partial(_core.shatter_patterns, types, size)
+    assert compare_on_stretches(searcher, IsingTree(inputs, size, False), cuts) == {True, False}
 
 
 def test_both_searches_give_a_table_path_the_same_meaning():
@@ -118,6 +118,6 @@ def test_both_searches_give_a_table_path_the_same_meaning():
             for _ in range(30)
         ]
         system = family.tabulated().native
-        kernel = partial(_core.shatter_columns, system, _core.TableGroup(system.points, []), size)
-        verdicts |= compare_on_stretches(kernel, TableTree(family.table(), size), cuts)
+        searcher = partial(_core.shatter_columns, system, _core.TableGroup(system.points, []), size)
+        verdicts |= compare_on_stretches(searcher, TableTree(family.table(), size), cuts)
     assert verdicts == {True, False}

@@ -8,8 +8,8 @@ from searching import runner_with
 
 import vcdim
 from vcdim import _core
-from vcdim.ising import kernel as ising_kernel
 from vcdim.ising import paper
+from vcdim.ising import searcher as ising_searcher
 from vcdim.measures import growth
 from vcdim.search import frontier, units
 from vcdim.search.proven import ProvenBounds
@@ -30,7 +30,7 @@ def find(inputs, size, **settings):
     """The search alone, with no construction to help it."""
     search = runner_with(**settings)
     found = units.find(
-        search, partial(_core.shatter_patterns, ising_kernel.quad_types(inputs), size)
+        search, partial(_core.shatter_patterns, ising_searcher.quad_types(inputs), size)
     )
     if found:
         texts = [format(x, f"0{inputs}b").replace("0", "-").replace("1", "+") for x in found]
@@ -84,7 +84,7 @@ def test_pausing_at_every_branch_visits_the_same_nodes(monkeypatch):
 
 @pytest.mark.parametrize("inputs", [3, 5, 9])
 def test_quads_share_a_type_exactly_when_a_symmetry_joins_them(inputs):
-    types, rng = ising_kernel.quad_types(inputs), random.Random(inputs)
+    types, rng = ising_searcher.quad_types(inputs), random.Random(inputs)
     forms = [brute_force.canonical(quad, inputs) for quad in types.representatives]
     assert len(set(forms)) == len(forms)
 
@@ -115,7 +115,7 @@ def test_exchanging_a_column_with_the_parities_keeps_the_labelings(inputs):
 @pytest.mark.parametrize("size", [5, 6, 7])
 def test_each_lowest_type_finds_a_set_exactly_when_brute_force_has_one(size):
     """A sharper test of orbits and type order than the dimension, which one find satisfies."""
-    types = ising_kernel.quad_types(7)
+    types = ising_searcher.quad_types(7)
     # Every set can be moved to hold pattern 0.
     rows = [row for row in brute_force.ising_rows(7) if row[0]]
     sets = brute_force.shattered_sets([row[1:] for row in rows], size - 1)

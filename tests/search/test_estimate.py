@@ -4,7 +4,7 @@ import pytest
 from searching import runner_with
 
 import vcdim
-from vcdim.ising import kernel as ising_kernel
+from vcdim.ising import searcher as ising_searcher
 from vcdim.search import estimate, forecast
 from vcdim.search.frontier import Unit
 
@@ -38,8 +38,8 @@ def test_sampling_is_unbiased_even_with_a_tiny_population(monkeypatch):
     size, nodes = true_nodes("ising:11")
     monkeypatch.setattr(estimate, "PROBE_BUDGET", 1)
     search, rng = runner_with(threads=1), random.Random(0)
-    kernel = ising_kernel.IsingKernel(11).shattering(search, size)
-    samples = [estimate.sample(search, kernel, [Unit((), (), 0)], 4, rng) for _ in range(150)]
+    searcher = ising_searcher.IsingSearcher(11).shattering(search, size)
+    samples = [estimate.sample(search, searcher, [Unit((), (), 0)], 4, rng) for _ in range(150)]
     assert max(one.probed_nodes for one in samples) < nodes / 2
     assert sum(one.nodes for one in samples) / 150 == pytest.approx(nodes, rel=0.15)
 

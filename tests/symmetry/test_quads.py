@@ -19,7 +19,7 @@ from vcdim.checking.plain_quads import QuadTree
 from vcdim.checking.plain_search import find_shattered
 from vcdim.families.base import FiniteClass
 from vcdim.families.cube import CubeClass
-from vcdim.search import frontier, table_kernel
+from vcdim.search import frontier, table_searcher
 from vcdim.search import machine as this_machine
 
 SAMPLE = Path(__file__).parents[1] / "samples/format3-refutation.json"
@@ -29,8 +29,8 @@ SQUARES = shuffled(residues(89))
 
 @pytest.fixture
 def from_quads(monkeypatch):
-    monkeypatch.setattr(table_kernel, "LEAST_SIZE_FOR_QUADS", 5)
-    monkeypatch.setattr(table_kernel, "LEAST_POINTS_FOR_QUADS", 20)
+    monkeypatch.setattr(table_searcher, "LEAST_SIZE_FOR_QUADS", 5)
+    monkeypatch.setattr(table_searcher, "LEAST_POINTS_FOR_QUADS", 20)
     monkeypatch.setattr(frontier, "FIRST_BUDGET", 2**14)
     monkeypatch.setattr(frontier, "FULL_BUDGET", 2**14)
 

@@ -55,7 +55,7 @@ def _of_size(
 def _searched(family: FiniteClass, result: "Growth | GrowthTable") -> "Figure":
     """The size alone would let the curve follow 2^m past the dimension."""
     found = vc.measure(family, Runner(Settings.checked(time_limit=_SECONDS_FOR_DIMENSION)))
-    return _of_size(family.kernel.most_members, family.point_count, found.upper, result)
+    return _of_size(family.searcher.most_members, family.point_count, found.upper, result)
 
 
 def _known(family: HypothesisClass, result: "Dimension | Growth | GrowthTable") -> "Figure":

@@ -26,7 +26,7 @@ with lazy_imports():
     from vcdim.results.count import Count
     from vcdim.search import machine
     from vcdim.search.table_group import group_for
-    from vcdim.search.table_kernel import TableKernel
+    from vcdim.search.table_searcher import TableSearcher
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -34,9 +34,9 @@ if TYPE_CHECKING:
     from vcdim.bounds.answers import Bounded, Subject
     from vcdim.results.capacity import Dimension, Growth
     from vcdim.sat.encodings import Encoding
-    from vcdim.search.kernel import Kernel
     from vcdim.search.proven import ProvenBounds
     from vcdim.search.runner import Runner
+    from vcdim.search.searcher import Searcher
     from vcdim.search.set_system import PortableSetSystem
     from vcdim.shapes import Point
     from vcdim.shapes.regions import Regions, View
@@ -260,7 +260,7 @@ class FiniteClass(HypothesisClass):
 
     def row_name(self, row: int) -> str:
         """The member in a row of the table, once that is built. No two rows share a name."""
-        return self.table_kernel.names.rows[row]
+        return self.table_searcher.names.rows[row]
 
     def point_name(self, point: int) -> str:
         """What results call the point; by default its number."""
@@ -287,39 +287,39 @@ class FiniteClass(HypothesisClass):
         return ()
 
     @cached_property
-    def kernel(self) -> "Kernel":
+    def searcher(self) -> "Searcher":
         """The search. Override it only to do better than the table allows."""
-        return self.table_kernel
+        return self.table_searcher
 
     @cached_property
-    def table_kernel(self) -> "TableKernel":
-        return TableKernel(self.name, self.most_members)
+    def table_searcher(self) -> "TableSearcher":
+        return TableSearcher(self.name, self.most_members)
 
     def tabulated(self, runner: "Runner | None" = None) -> "PortableSetSystem":
         """The table as the native searches take it. It is built once."""
-        if not (kernel := self.table_kernel).is_loaded:
+        if not (searcher := self.table_searcher).is_loaded:
             check = runner.check if runner else None
             if self._surely_fits or self.is_written_out:
-                kernel.load(self.table(check))
+                searcher.load(self.table(check))
             else:
                 has_time_limit = bool(runner and runner.settings.has_time_limit)
-                kernel.load_packed(*self._packed_table(check, has_time_limit))
-        return kernel.system
+                searcher.load_packed(*self._packed_table(check, has_time_limit))
+        return searcher.system
 
     def group(self, runner: "Runner") -> "Group":
         """The symmetries of the table that the search is to use."""
         system = self.tabulated(runner).native
         runner.reporter.doing = "looking for symmetries"
         own = list(map(list, self.symmetries())) if runner.settings.symmetry == "auto" else []
-        return group_for(self.table_kernel.names, system, own, runner)
+        return group_for(self.table_searcher.names, system, own, runner)
 
     def prepare(self, runner: "Runner", dimension: "ProvenBounds") -> None:
-        """Hands its kernel all that a search needs, so that no search calls back."""
-        if self.kernel.needs_table:
+        """Hands its searcher all that a search needs, so that no search calls back."""
+        if self.searcher.needs_table:
             runner.reporter.doing = "building the table"
             self.tabulated(runner)
-        self.kernel.prepare(runner, dimension)
-        if self.kernel.needs_table:
+        self.searcher.prepare(runner, dimension)
+        if self.searcher.needs_table:
             runner.use_group(self.group(runner))
 
     def transposed(self) -> "FiniteClass | None":
@@ -342,7 +342,7 @@ class FiniteClass(HypothesisClass):
     @property
     def known_members(self) -> int:
         """The same, but fewer once a search has dropped the repeats."""
-        return self.kernel.most_members if "kernel" in vars(self) else self.most_members
+        return self.searcher.most_members if "searcher" in vars(self) else self.most_members
 
     @property
     def dimension_at_most(self) -> int:
@@ -365,11 +365,11 @@ class FiniteClass(HypothesisClass):
 
     @property
     def fingerprint(self) -> str:
-        if self.kernel.needs_table:
+        if self.searcher.needs_table:
             if not (self._surely_fits or self.is_written_out):
                 return self.name
             self.tabulated()
-        return self.kernel.fingerprint
+        return self.searcher.fingerprint
 
     @cached_property
     def points_by_name(self) -> dict[str, int]:

@@ -12,7 +12,7 @@ from vcdim.families.narrowed import Narrowed
 from vcdim.families.theorem import MOST_SEARCHED_POINTS, TheoremClass
 from vcdim.files import write_atomically
 from vcdim.point_search import team
-from vcdim.point_search.standing import Standing
+from vcdim.point_search.so_far import BoundsSoFar
 from vcdim.results.capacity import Dimension
 from vcdim.results.grids import counted
 from vcdim.sat import proofs
@@ -43,62 +43,60 @@ def measure(family: TheoremClass, known: Dimension, runner: Runner) -> Dimension
     assert before.upper is not None
     # A proof, or a search from scratch, refutes a size even if that is known to be too large.
     refutes_anyway = family.encoding is not None and (from_scratch or folder is not None)
-    standing = Standing(min(before.upper + refutes_anyway, MOST_SEARCHED_POINTS))
+    so_far = BoundsSoFar(min(before.upper + refutes_anyway, MOST_SEARCHED_POINTS))
     if not from_scratch:
-        standing.known, standing.witness = before.lower, family.known.shown_points() or []
-    _search(family, standing, before, runner)
+        so_far.known, so_far.witness = before.lower, family.known.shown_points() or []
+    _search(family, so_far, before, runner)
 
-    found = [Fact(len(standing.witness), None, standing.witness, "this search")]
-    if not from_scratch and len(standing.witness) <= len(before.witness or ()):
+    found = [Fact(len(so_far.witness), None, so_far.witness, "this search")]
+    if not from_scratch and len(so_far.witness) <= len(before.witness or ()):
         found = []
     evidence: dict[str, Any] = {}
     notes = _unused_settings(runner)
-    if size := standing.refuted:
-        source = (
-            f"refuting {size} points by SAT, with {counted(len(standing.labelings), 'labeling')}"
-        )
+    if size := so_far.refuted:
+        source = f"refuting {size} points by SAT, with {counted(len(so_far.labelings), 'labeling')}"
         found.append(Fact(0, size - 1, None, source))
-        labelings = [as_signs(one, size) for one in standing.labelings]
+        labelings = [as_signs(one, size) for one in so_far.labelings]
         evidence["proof"] = {"format": proofs.FORMAT, "size": size, "labelings": labelings}
     if folder is not None:
-        notes.append(_write_proof(family, standing, folder))
+        notes.append(_write_proof(family, so_far, folder))
     result = Narrowed([family, *family.alike()], [*found, *facts]).known_dimension()
     ending = runner.reporter.ending(is_open=not result.exact)
     if not result.exact:
-        ending["reason"] = "; ".join(_reasons(family, standing, ending["reason"]))
+        ending["reason"] = "; ".join(_reasons(family, so_far, ending["reason"]))
     return replace(result, method="search", evidence=evidence, notes=tuple(notes), **ending)
 
 
-def _search(family: TheoremClass, standing: Standing, before: Dimension, runner: Runner) -> None:
+def _search(family: TheoremClass, so_far: BoundsSoFar, before: Dimension, runner: Runner) -> None:
     settings, reporter = runner.settings, runner.reporter
-    job = {key: getattr(standing, key) for key in ("most", "known", "witness")}
+    job = {key: getattr(so_far, key) for key in ("most", "known", "witness")}
     job |= {"class": family.name, "seed": settings.seed, "proof": settings.proof is not None}
     reporter.watch(shown := ProvenBounds(before.lower, before.upper or 0))
     workers, settled_at = min(settings.threads, _MOST_WORKERS), None
     with runner.stoppable(), closing(team.findings(job, workers, runner.check)) as findings:
         for finding in findings:
-            standing.learn(finding)
-            shown.at_least(standing.lower)
-            shown.at_most(standing.refuted - 1 if standing.refuted else shown.upper)
-            reporter.doing = f"looking for a shattered set of {len(standing.witness) + 1}"
-            if standing.lower < standing.most:
+            so_far.learn(finding)
+            shown.at_least(so_far.lower)
+            shown.at_most(so_far.refuted - 1 if so_far.refuted else shown.upper)
+            reporter.doing = f"looking for a shattered set of {len(so_far.witness) + 1}"
+            if so_far.lower < so_far.most:
                 continue
-            if settings.proof is not None and standing.refuted and standing.drup is None:
+            if settings.proof is not None and so_far.refuted and so_far.drup is None:
                 reporter.doing = "writing the proof"
                 continue
             settled_at = settled_at or reporter.elapsed
             is_late = reporter.elapsed > settled_at + _SECONDS_FOR_A_WITNESS
-            if len(standing.witness) == standing.lower or is_late:
+            if len(so_far.witness) == so_far.lower or is_late:
                 break
 
 
-def _reasons(family: TheoremClass, standing: Standing, stopped: str | None) -> list[str]:
-    reasons = [*filter(None, [stopped]), *standing.reasons]
+def _reasons(family: TheoremClass, so_far: BoundsSoFar, stopped: str | None) -> list[str]:
+    reasons = [*filter(None, [stopped]), *so_far.reasons]
     if family.encoding is None:
         reasons.append("no size can be refuted, since the class has no encoding for SAT")
     elif family.count_options is None:
         reasons.append("no points are sought, since the class cannot count")
-    if standing.lower == MOST_SEARCHED_POINTS:
+    if so_far.lower == MOST_SEARCHED_POINTS:
         reasons.append(f"a search goes up to {MOST_SEARCHED_POINTS} points")
     return reasons or ["the encoding allows sets that the search did not find"]
 
@@ -125,18 +123,18 @@ def _prepare(family: TheoremClass, folder: str | os.PathLike[str]) -> None:
         raise InputError(f"cannot write to {os.fspath(folder)}: Permission denied")
 
 
-def _write_proof(family: TheoremClass, standing: Standing, folder: str | os.PathLike[str]) -> str:
+def _write_proof(family: TheoremClass, so_far: BoundsSoFar, folder: str | os.PathLike[str]) -> str:
     """A note that says what was written. A full disk does not cost the answer."""
-    size, encoding = standing.refuted, family.encoding
-    if not size or standing.drup is None or not encoding:
+    size, encoding = so_far.refuted, family.encoding
+    if not size or so_far.drup is None or not encoding:
         why = "it was not finished" if size else "no size was refuted"
         return f"no proof was written, since {why}"
     stem = os.path.join(folder, proofs.file_stem(family.name, size))
-    lines = proofs.dimacs_lines(proofs.formula_for(encoding, size, standing.labelings))
+    lines = proofs.dimacs_lines(proofs.formula_for(encoding, size, so_far.labelings))
     comment = f"c {size} points that {family.name} shatters would satisfy this formula"
     try:
         write_atomically(f"{stem}.cnf", "\n".join([comment, *lines, ""]).encode())
-        write_atomically(f"{stem}.drup", standing.drup.encode())
+        write_atomically(f"{stem}.drup", so_far.drup.encode())
     except InputError as error:
         return f"no proof was written: {error}"
     return f"wrote {stem}.cnf and {stem}.drup"

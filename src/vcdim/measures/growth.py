@@ -59,7 +59,7 @@ def _result(family: FiniteClass, points: int, labelings: ProvenBounds, runner: R
         lower=labelings.lower,
         upper=labelings.upper,
         method="search",
-        **family.report_witness(family.kernel.witness(labelings.witness)),
+        **family.report_witness(family.searcher.witness(labelings.witness)),
         **runner.reporter.ending(),
     )
 
@@ -68,9 +68,9 @@ class _GrowthSearch:
     def __init__(
         self, family: FiniteClass, points: int, dimension: ProvenBounds, runner: Runner
     ) -> None:
-        self.family, self.kernel = family, family.kernel
+        self.family, self.searcher = family, family.searcher
         self.points, self.dimension, self.runner = points, dimension, runner
-        self.labelings = ProvenBounds(1, self.kernel.most_members)
+        self.labelings = ProvenBounds(1, self.searcher.most_members)
         self.dimension.on_change = self._follow_dimension
         self._follow_dimension()
 
@@ -84,11 +84,11 @@ class _GrowthSearch:
                         step()
             except OutOfReach as why:
                 self.runner.reporter.give_up("memory", str(why))
-                self.kernel.raise_labelings(self.runner, self.points, self.labelings)
+                self.searcher.raise_labelings(self.runner, self.points, self.labelings)
         return self.labelings
 
     def _sauer(self, points: int) -> int:
-        return sauer_sum(points, self.dimension.upper, cap=self.kernel.most_members)
+        return sauer_sum(points, self.dimension.upper, cap=self.searcher.most_members)
 
     def _follow_dimension(self) -> None:
         shattered = self.dimension.witness[: self.points]
@@ -100,14 +100,14 @@ class _GrowthSearch:
         self._follow_dimension()  # there may be fewer different classifiers than was known
 
     def _guess(self) -> None:
-        self.kernel.guess_labelings(self.runner, self.points, self.labelings, self.dimension)
+        self.searcher.guess_labelings(self.runner, self.points, self.labelings, self.dimension)
 
     def _narrow_dimension(self) -> None:
         with suppress(OutOfReach):  # the next step says what that means for the labelings
-            vc.narrow(self.kernel, self.runner, self.dimension, asked=self.labelings)
+            vc.narrow(self.searcher, self.runner, self.dimension, asked=self.labelings)
 
     def _exhaust(self) -> None:
-        system, traversal = self.kernel.growing(self.runner)
+        system, traversal = self.searcher.growing(self.runner)
         most = [self._sauer(size) for size in range(min(self.points, system.points) + 1)]
         self.runner.reporter.doing = "searching all sets of points"
         frontier = self.runner.frontier_for("the most labelings")

@@ -98,7 +98,7 @@ def _rademacher(family: FiniteClass, runner: Runner) -> Any:
 def _structure(
     family: FiniteClass | None, measures: dict[str, Any], ample: bool | None
 ) -> dict[str, Any]:
-    if not family or not family.table_kernel.is_loaded:
+    if not family or not family.table_searcher.is_loaded:
         return {}
     members, points, found = family.tabulated().native.rows, family.point_count, measures["vc"]
     allowed = sauer_sum(points, found.lower, cap=members + 1)

@@ -11,7 +11,7 @@ from vcdim.errors import InputError, option
 from vcdim.families.realizable import RealizableClass
 from vcdim.families.theorem import MOST_SEARCHED_POINTS
 from vcdim.point_search.climb import Points, climb
-from vcdim.point_search.standing import Standing
+from vcdim.point_search.so_far import BoundsSoFar
 from vcdim.results.capacity import Dimension
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
@@ -46,26 +46,26 @@ class _Draws:
 
 
 def measure(family: RealizableClass, runner: Runner) -> Dimension:
-    settings, standing = runner.settings, Standing(MOST_SEARCHED_POINTS)
+    settings, so_far = runner.settings, BoundsSoFar(MOST_SEARCHED_POINTS)
     settings.refuse_long_search(family.name)
     settings.refuse_proof(family.name)
     runner.reporter.watch(shown := ProvenBounds(0, MOST_SEARCHED_POINTS))
     reason, tried = f"a search goes up to {MOST_SEARCHED_POINTS} points", 0
     with runner.stoppable():
         try:
-            for finding in climb(_Draws(family, runner), standing, Random(runner.seed)):
+            for finding in climb(_Draws(family, runner), so_far, Random(runner.seed)):
                 runner.check()
                 tried = 0 if finding else tried + 1
-                standing.witness = finding["witness"] if finding else standing.witness
-                shown.at_least(standing.lower)
+                so_far.witness = finding["witness"] if finding else so_far.witness
+                shown.at_least(so_far.lower)
                 if tried == _SETS_OF_A_SIZE and not settings.has_time_limit:
                     reason = (
-                        f"none of {tried} sets of {standing.lower + 1} was shattered; "
+                        f"none of {tried} sets of {so_far.lower + 1} was shattered; "
                         f"with {option('time_limit')} more are tried"
                     )
                     break
         except InputError as error:
-            if not standing.witness:
+            if not so_far.witness:
                 raise
             reason = str(error)
     ending = runner.reporter.ending()
@@ -74,10 +74,10 @@ def measure(family: RealizableClass, runner: Runner) -> Dimension:
         f"{ending['reason'] if ending['stopped'] else reason}"
     )
     return Dimension(
-        lower=standing.lower,
+        lower=so_far.lower,
         upper=None,
-        witness=tuple(standing.witness),
-        evidence={"coordinates": list(standing.witness)},
+        witness=tuple(so_far.witness),
+        evidence={"coordinates": list(so_far.witness)},
         method="search",
         **family.report(),
         **ending,

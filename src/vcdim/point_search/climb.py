@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Protocol
 
 from vcdim.errors import OutOfReach
-from vcdim.point_search.standing import Standing, Strategy
+from vcdim.point_search.so_far import BoundsSoFar, Strategy
 
 Points = list[tuple[Any, ...]]
 
@@ -29,13 +29,13 @@ class Space(Protocol):
         """Sets much like this one, the simplest first."""
 
 
-def climb(space: Space, standing: Standing, rng: Random) -> Strategy:
+def climb(space: Space, so_far: BoundsSoFar, rng: Random) -> Strategy:
     """One size after another, each starting from the witnesses before it."""
     witnesses: dict[int, Points] = {}
     try:
-        while (size := len(standing.witness) + 1) <= standing.most:
-            witnesses[size - 1] = standing.witness
-            if found := (yield from _shatter(space, size, witnesses, standing, rng)):
+        while (size := len(so_far.witness) + 1) <= so_far.most:
+            witnesses[size - 1] = so_far.witness
+            if found := (yield from _shatter(space, size, witnesses, so_far, rng)):
                 yield {"witness": (yield from simplest(space, found))}
     except OutOfReach as why:
         yield {"reason": f"the labelings of {size} points could not be counted, since {why}"}
@@ -50,12 +50,12 @@ def simplest(space: Space, witness: Points) -> Generator[None, None, Points]:
 
 
 def _shatter(
-    space: Space, size: int, witnesses: dict[int, Points], standing: Standing, rng: Random
+    space: Space, size: int, witnesses: dict[int, Points], so_far: BoundsSoFar, rng: Random
 ) -> Generator[None, None, Points | None]:
     """None once another strategy has settled the size."""
 
     def is_wanted() -> bool:
-        return len(standing.witness) < size <= standing.most
+        return len(so_far.witness) < size <= so_far.most
 
     starts = []
     for points in space.structured(size, witnesses):

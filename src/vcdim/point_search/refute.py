@@ -9,7 +9,7 @@ from vcdim.errors import OutOfReach
 from vcdim.families.base import HypothesisClass
 from vcdim.point_search.climb import simplest
 from vcdim.point_search.grid import Grid
-from vcdim.point_search.standing import Standing, Strategy
+from vcdim.point_search.so_far import BoundsSoFar, Strategy
 from vcdim.sat.proofs import formula_for
 from vcdim.sat.refuter import decide, drup_proof
 
@@ -17,17 +17,17 @@ T = TypeVar("T")
 
 
 def refute(
-    family: HypothesisClass, standing: Standing, rng: Random, ahead: int, wants_proof: bool
+    family: HypothesisClass, so_far: BoundsSoFar, rng: Random, ahead: int, wants_proof: bool
 ) -> Strategy:
     """It keeps `ahead` sizes above the lower bound, since a larger size may be easier to refute."""
     encoding, grid, allowed = family.encoding, Grid(family, rng), 0
     assert encoding
 
     def aim() -> int:
-        return min(max(standing.lower + ahead, allowed + 1), standing.most)
+        return min(max(so_far.lower + ahead, allowed + 1), so_far.most)
 
     try:
-        while (size := aim()) > max(standing.lower + (ahead > 1), allowed):
+        while (size := aim()) > max(so_far.lower + (ahead > 1), allowed):
             found = yield from _while(lambda: aim() == size, decide(encoding, size, rng))
             if isinstance(found, list):
                 yield (refuted := {"refuted": size, "labelings": found})

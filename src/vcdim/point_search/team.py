@@ -14,7 +14,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
 
-from vcdim.point_search.standing import Finding
+from vcdim.point_search.so_far import Finding
 from vcdim.search.workers import WorkersLost
 
 _POLL_SECONDS = 0.05

@@ -13,37 +13,37 @@ from vcdim.families.registry import by_name
 from vcdim.point_search.climb import climb
 from vcdim.point_search.grid import Grid
 from vcdim.point_search.refute import refute
-from vcdim.point_search.standing import Finding, Standing, Strategy
+from vcdim.point_search.so_far import BoundsSoFar, Finding, Strategy
 
 _FAR_AHEAD = 2
 
 
-def strategies(job: dict[str, Any], standing: Standing) -> dict[Strategy, float]:
+def strategies(job: dict[str, Any], so_far: BoundsSoFar) -> dict[Strategy, float]:
     """Each with its share of this worker's time. Alone it does everything."""
     family, place, workers = by_name(job["class"]), job["place"], job["workers"]
     rng = Random(f"{job['seed']} {place}")
     counts, encoded = family.count_options is not None, family.encoding is not None
     shares: dict[Strategy, float] = {}
     if counts and (workers == 1 or place % 2 or not encoded):
-        shares[climb(Grid(family, rng), standing, rng)] = 4
+        shares[climb(Grid(family, rng), so_far, rng)] = 4
     if encoded and (workers == 1 or place % 2 == 0 or not counts):
         for ahead, share in (1, 4), (_FAR_AHEAD, 1):
             own = Random(f"{job['seed']} {place} {ahead}")
-            shares[
-                refute(family, standing, own, ahead + place // 4 * (ahead > 1), job["proof"])
-            ] = share
+            shares[refute(family, so_far, own, ahead + place // 4 * (ahead > 1), job["proof"])] = (
+                share
+            )
     return shares
 
 
 def main() -> None:
     job, news = json.loads(sys.stdin.readline()), SimpleQueue[Finding]()
     Thread(target=_listen, args=(news,), daemon=True).start()
-    standing = Standing(job["most"], job["known"], list(map(tuple, job["witness"])))
-    shares = strategies(job, standing)
+    so_far = BoundsSoFar(job["most"], job["known"], list(map(tuple, job["witness"])))
+    shares = strategies(job, so_far)
     spent = dict.fromkeys(shares, 0.0)
     while spent:
         while not news.empty():
-            standing.learn(news.get())
+            so_far.learn(news.get())
         strategy, started = min(spent, key=spent.__getitem__), time.process_time()
         try:
             finding = next(strategy)
@@ -52,7 +52,7 @@ def main() -> None:
             continue
         spent[strategy] += (time.process_time() - started) / shares[strategy]
         if finding:
-            standing.learn(finding)
+            so_far.learn(finding)
             print(json.dumps(finding), flush=True)
     os._exit(0)  # a usual exit would wait for the listener's lock on the input
 

@@ -16,8 +16,8 @@ from typing import Any
 from vcdim import _core
 from vcdim.errors import InputError
 from vcdim.search import machine
-from vcdim.version import __version__
 from vcdim.search.set_system import PortableSetSystem
+from vcdim.version import __version__
 
 # A worker keeps the last tables it was sent, so that a large one travels once, not with each unit.
 _TABLES_KEPT = 2

@@ -9,8 +9,8 @@ from functools import partial
 from vcdim.lazy import lazy_imports
 from vcdim.search.forecast import Forecast
 from vcdim.search.frontier import Frontier, Report, Traversal, Unit, run_unit
-from vcdim.search.kernel import Kernel
 from vcdim.search.runner import Runner
+from vcdim.search.searcher import Searcher
 
 with lazy_imports():
     from vcdim.search.estimate import estimate_or_finish
@@ -55,12 +55,12 @@ def find(runner: Runner, traversal: Traversal) -> list[int] | None:
     return _first_found(walk(runner, Frontier("a side search"), lambda: traversal, local=True))
 
 
-def decide(runner: Runner, kernel: Kernel, size: int) -> list[int] | None:
+def decide(runner: Runner, searcher: Searcher, size: int) -> list[int] | None:
     """A shattered set of this size, or None once that is refuted."""
     question, begun = f"a shattered set of {size}", runner.state.frontier
     is_begun = begun is not None and begun.question == question  # then it keeps its order
-    from_quads = None if is_begun else kernel.shattering_from_quads(runner, size)
-    traversal = from_quads or kernel.shattering(runner, size)
+    from_quads = None if is_begun else searcher.shattering_from_quads(runner, size)
+    traversal = from_quads or searcher.shattering(runner, size)
     frontier = runner.frontier_for(
         f"{question}, from its tightest quad" if from_quads else question
     )

@@ -23,7 +23,7 @@ with lazy_imports():
     from vcdim.families.large_ising import LargeIsingPerceptron
     from vcdim.families.thresholds import ising_construction, threshold_rows
     from vcdim.ising.counting import Enumeration
-    from vcdim.ising.kernel import IsingKernel
+    from vcdim.ising.searcher import IsingSearcher
     from vcdim.readers.patterns import read_labeling
     from vcdim.results.ising_count import IsingCount
 
@@ -44,7 +44,7 @@ class IsingPerceptron(CubeClass):
     example = "ising:13"
     meaning = "±1 weights on ±1 patterns; even N has a learned ±1 threshold"
     kind = "ising"
-    starts_from_theorems = False  # its kernel has its own
+    starts_from_theorems = False  # its searcher has its own
     count_options = ("missing", "weights_for")
 
     @classmethod
@@ -82,8 +82,8 @@ class IsingPerceptron(CubeClass):
         return Construction(points, lambda labeling: odd.member(labeling ^ negated))
 
     @cached_property
-    def kernel(self) -> "IsingKernel":
-        return IsingKernel(self.inputs)
+    def searcher(self) -> "IsingSearcher":
+        return IsingSearcher(self.inputs)
 
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "IsingCount":
         texts = list(map(self.point_name, sample.points))

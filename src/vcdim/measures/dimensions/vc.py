@@ -9,9 +9,9 @@ from vcdim.families.base import FiniteClass
 from vcdim.lazy import lazy_imports
 from vcdim.measures import small
 from vcdim.results.capacity import Dimension
-from vcdim.search.kernel import Kernel
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
+from vcdim.search.searcher import Searcher
 from vcdim.search.units import decide
 
 with lazy_imports():
@@ -43,7 +43,7 @@ def as_kind(kind: str, result: Dimension, **changes: Any) -> Dimension:
 
 def first_bounds(family: FiniteClass, method: str = "search") -> ProvenBounds:
     """What is known at no cost."""
-    bounds = family.kernel.first_bounds(method)
+    bounds = family.searcher.first_bounds(method)
     if family.starts_from_theorems:
         bounds.at_most(family.dimension_at_most)
     return bounds
@@ -56,16 +56,16 @@ def offer_construction(family: FiniteClass, dimension: ProvenBounds) -> None:
 
 
 def narrow(
-    kernel: Kernel, runner: Runner, dimension: ProvenBounds, asked: ProvenBounds | None = None
+    searcher: Searcher, runner: Runner, dimension: ProvenBounds, asked: ProvenBounds | None = None
 ) -> None:
     """Closes the bounds, or stops as soon as those that were `asked` for close."""
-    kernel.construct(runner, dimension)
+    searcher.construct(runner, dimension)
     while dimension.open and (asked or dimension).open:
         size = runner.settings.estimate_size
         if not dimension.lower < size <= dimension.upper:
-            size = dimension.upper if kernel.from_above else dimension.lower + 1
+            size = dimension.upper if searcher.from_above else dimension.lower + 1
         runner.reporter.doing = f"looking for a shattered set of {size}"
-        found = decide(runner, kernel, size)
+        found = decide(runner, searcher, size)
         if found is None:
             dimension.at_most(size - 1)
         else:
@@ -73,8 +73,8 @@ def narrow(
 
 
 def _search(family: FiniteClass, runner: Runner) -> Dimension:
-    kernel = family.kernel
-    method = runner.settings.method_among(kernel.methods)
+    searcher = family.searcher
+    method = runner.settings.method_among(searcher.methods)
     dimension = first_bounds(family, method) if family.member_count else ProvenBounds(-1, -1)
     with runner.stoppable():
         offer_construction(family, dimension)
@@ -84,21 +84,21 @@ def _search(family: FiniteClass, runner: Runner) -> Dimension:
     if not runner.reporter.stopped:
         with runner.stoppable():
             try:
-                if method != kernel.methods[0]:
-                    kernel.run_method(method, runner, dimension)
+                if method != searcher.methods[0]:
+                    searcher.run_method(method, runner, dimension)
                 elif dimension.open or (by_theorem and _is_checked_anyway(family)):
                     if not family.is_quick_to_tabulate:
                         _offer_smaller_cases(family, runner, dimension)
                     family.prepare(runner, dimension)
-                    narrow(kernel, runner, dimension)
+                    narrow(searcher, runner, dimension)
             except OutOfReach as why:
                 runner.reporter.give_up("memory", str(why))
-                kernel.raise_dimension(runner, dimension)
+                searcher.raise_dimension(runner, dimension)
     return Dimension(
         lower=dimension.lower,
         upper=dimension.upper,
         method="theorem" if by_theorem else method,
-        **family.report_witness(kernel.witness(dimension.witness)),
+        **family.report_witness(searcher.witness(dimension.witness)),
         **runner.reporter.ending(),
     )
 
@@ -120,7 +120,7 @@ def _offer_smaller_cases(family: FiniteClass, runner: Runner, dimension: ProvenB
         part = runner.aside(share=0.3, most_seconds=seconds)
         with part.stoppable():
             case.prepare(part, found)
-            narrow(case.kernel, part, found)
+            narrow(case.searcher, part, found)
         dimension.offer(found.witness)
         if part.reporter.stopped == "interrupted":
             raise KeyboardInterrupt

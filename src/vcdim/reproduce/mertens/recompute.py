@@ -11,8 +11,8 @@ from vcdim.hadamard_matrices.rules import sylvester
 from vcdim.ising import lower, paper
 from vcdim.ising.attempts import Attempt
 from vcdim.ising.counting import Enumeration
-from vcdim.ising.kernel import IsingKernel
 from vcdim.ising.patterns import as_text, from_text
+from vcdim.ising.searcher import IsingSearcher
 from vcdim.ising.staircase import staircase, staircase_weights
 from vcdim.measures.dimensions import vc
 from vcdim.reproduce.mertens.figure import draw_dimensions
@@ -114,10 +114,10 @@ def _node_counts(runner: Runner) -> Iterator[Claim]:
 
 def _settle_small(runner: Runner, rows: Rows) -> None:
     for inputs in range(1, min(MOST_INPUTS, MOST_EXACT_INPUTS) + 1, 2):
-        kernel = IsingKernel(inputs)
-        dimension = kernel.first_bounds("search")
+        searcher = IsingSearcher(inputs)
+        dimension = searcher.first_bounds("search")
         runner.reporter.watch(dimension)
-        vc.narrow(kernel, runner, dimension)
+        vc.narrow(searcher, runner, dimension)
         rows[inputs] = rows[inputs]._replace(exact=dimension.lower)
 
 

@@ -7,9 +7,9 @@ from vcdim import _core
 from vcdim.errors import OutOfReach
 from vcdim.readers.incidence import Incidence
 from vcdim.search.frontier import Traversal
-from vcdim.search.kernel import GrowthTraversal, Kernel
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
+from vcdim.search.searcher import GrowthTraversal, Searcher
 from vcdim.search.set_system import PortableSetSystem
 from vcdim.search.table_group import TableNames, native_group
 from vcdim.symmetry.group import Permutation
@@ -19,7 +19,7 @@ LEAST_SIZE_FOR_QUADS, LEAST_POINTS_FOR_QUADS = 7, 1000
 MOST_TRIPLES = 4096  # ordered triples of points for each element of the group
 
 
-class TableKernel(Kernel):
+class TableSearcher(Searcher):
     """A point is a column. Its class hands it the table, before anything is searched."""
 
     needs_table = True

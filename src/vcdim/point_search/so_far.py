@@ -11,7 +11,7 @@ Strategy = Iterator[Finding | None]
 
 
 @dataclass
-class Standing:
+class BoundsSoFar:
     most: int
     """The largest size that is worth a try."""
     known: int = 0

@@ -1,6 +1,6 @@
 """What a finite class gives the measures to search with.
 
-A point is a number of the kernel's choosing. Checkpoints store those numbers, so their meaning and
+A point is a number of the searcher's choosing. Checkpoints store those numbers, so their meaning and
 the order of each traversal are part of the stored formats.
 """
 
@@ -17,7 +17,7 @@ GrowthTraversal = Callable[[Sequence[int], int, _core.Job, _core.Unit], _core.Ou
 """Takes bounds on the labelings of 0, 1, ... points, and the number of labelings to beat."""
 
 
-class Kernel(ABC):
+class Searcher(ABC):
     """`shattering` and `growing` raise OutOfReach where the class is too large for them."""
 
     methods: tuple[str, ...] = ("search",)

@@ -12,9 +12,9 @@ from vcdim.ising.patterns import odd_inputs, without_threshold
 from vcdim.ising.staircase import staircase
 from vcdim.lazy import lazy_imports
 from vcdim.search.frontier import Traversal
-from vcdim.search.kernel import GrowthTraversal, Kernel
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner
+from vcdim.search.searcher import GrowthTraversal, Searcher
 from vcdim.symmetry.group import Group
 
 with lazy_imports():
@@ -29,7 +29,7 @@ MOST_GROWTH_INPUTS = 13
 _PATIENCE = 6  # fruitless attempts that end a search from below, if no time limit does
 
 
-class IsingKernel(Kernel):
+class IsingSearcher(Searcher):
     """A point is a pattern of an odd number of entries. Even N gains one for the threshold."""
 
     methods = ("search", "paper", *lower.METHODS)
