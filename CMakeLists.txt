@@ -83,3 +83,14 @@ elseif(VCDIM_ARM64)
 endif()
 
 install(TARGETS _core LIBRARY DESTINATION vcdim)
+
+# The module holds nanobind's code and robin-map's, so a wheel carries their notices.
+if(SKBUILD_STATE STREQUAL "wheel")
+  file(GLOB notice "${NB_DIR}-*.dist-info/licenses/LICENSE")
+  install(FILES ${notice} DESTINATION "${SKBUILD_METADATA_DIR}/licenses/nanobind")
+  file(READ "${NB_DIR}/ext/robin_map/include/tsl/robin_map.h" header)
+  string(FIND "${header}" "#ifndef" end_of_notice)
+  string(SUBSTRING "${header}" 0 ${end_of_notice} notice)
+  file(WRITE "${CMAKE_BINARY_DIR}/robin-map/LICENSE" "${notice}")
+  install(DIRECTORY "${CMAKE_BINARY_DIR}/robin-map" DESTINATION "${SKBUILD_METADATA_DIR}/licenses")
+endif()

@@ -52,7 +52,12 @@ def cli(capsys):
     return Command(capsys)
 
 
-@pytest.fixture(params=["avx512", "avx512bw", "avx2", "portable"])
+@pytest.fixture(
+    params=[
+        pytest.param(name, marks=pytest.mark.kernels)
+        for name in ("avx512", "avx512bw", "avx2", "neon", "portable")
+    ]
+)
 def simd(request, monkeypatch):
     """Runs a test once on each set of kernels."""
     from vcdim import _core

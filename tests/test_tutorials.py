@@ -9,21 +9,6 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = (
-    "tutorials/student.md",
-    "tutorials/researcher.md",
-    "tutorials/practitioner.md",
-    "certify.md",
-    "short-models.md",
-    "count.md",
-    "continuous.md",
-    "classes.md",
-    "measures.md",
-    "hadamard.md",
-    "ising.md",
-    "ising-limit.md",
-    "../README.md",
-)
 
 
 def blocks(page, language):
@@ -31,7 +16,12 @@ def blocks(page, language):
     return "".join(re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE))
 
 
-@pytest.mark.parametrize("page", PAGES)
+def pages_with(language):
+    pages = [path.relative_to(ROOT / "docs").as_posix() for path in ROOT.glob("docs/**/*.md")]
+    return [page for page in [*sorted(pages), "../README.md"] if blocks(page, language)]
+
+
+@pytest.mark.parametrize("page", pages_with("console"))
 def test_commands(page, cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
@@ -55,9 +45,7 @@ def test_commands(page, cli, tmp_path, monkeypatch):
             assert re.search(f"^{pattern}$", printed, re.MULTILINE), (line, expected, printed)
 
 
-@pytest.mark.parametrize(
-    "page", [*PAGES[:3], "symmetry.md", "continuous.md", "your-model.md", "census.md"]
-)
+@pytest.mark.parametrize("page", pages_with("pycon"))
 def test_python(page):
     examples = doctest.DocTestParser().get_doctest(blocks(page, "pycon"), {}, page, page, 0)
     failed, tried = doctest.DocTestRunner(verbose=False).run(examples)

@@ -1,5 +1,5 @@
 // The Littlestone dimension: is there a complete tree of points of some depth, whose every path
-// some row follows? docs/measures.md gives the reason for each rule.
+// some row follows? docs/pruning.md gives the reason for each rule.
 #pragma once
 
 #include "measures/memo.hpp"

@@ -1,5 +1,5 @@
 // The star number: the most points on which a *center* row has, for each point, another row that
-// differs from it there alone. docs/measures.md gives the reason for each rule.
+// differs from it there alone. docs/pruning.md gives the reason for each rule.
 #pragma once
 
 #include <deque>

@@ -1,5 +1,5 @@
 // Teaching sets: points on which one row differs from each of the others. Finding the smallest is a
-// hitting-set problem. docs/measures.md gives the reason for each rule.
+// hitting-set problem. docs/pruning.md gives the reason for each rule.
 #pragma once
 
 #include <mutex>

@@ -1,4 +1,4 @@
-// docs/measures.md gives the reason for each rule.
+// docs/pruning.md gives the reason for each rule.
 #include "small/word_table.hpp"
 
 #include <algorithm>

@@ -265,7 +265,7 @@ def realizable_class(test: "Test", sample: "Sampler", name: str | None = None) -
     Examples:
         >>> def interval(points, labels):
         ...     inside = points[labels]
-        ...     return not any(inside.min() < x < inside.max() for x in points[~labels] if len(inside))
+        ...     return not any((inside < x).any() and (inside > x).any() for x in points[~labels])
         >>> dimension(realizable_class(interval, lambda rng, m: rng.random(m))).lower
         2
     """

@@ -155,8 +155,10 @@ def smallest_sample(
         as_published: Whether to give the paper's form, and not the corrected one.
 
     Examples:
-        >>> smallest_sample(3, 16, 0.05, 0.01), smallest_sample(3, 16, 0.05, 0.01, as_published=True)
-        (1102083, 1026778)
+        >>> smallest_sample(3, 16, 0.05, 0.01)
+        1102083
+        >>> smallest_sample(3, 16, 0.05, 0.01, as_published=True)
+        1026778
     """
     _, h, p = _sizes(1, dimension, count)
     goal = Goal(probability(epsilon, "epsilon"))

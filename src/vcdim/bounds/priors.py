@@ -1,4 +1,4 @@
-"""The share of δ that a short rule gets. docs/short-models.md proves that they add up to 1."""
+"""The share of δ that a short rule gets. They add up to 1: docs/guarantee-proofs.md."""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction

@@ -1,4 +1,7 @@
-"""Bounds on a proportion, from independent rows or from independent groups. See docs/certify.md."""
+"""Bounds on a proportion, from independent rows or from independent groups.
+
+docs/guarantee-proofs.md says why.
+"""
 
 import math
 from dataclasses import dataclass

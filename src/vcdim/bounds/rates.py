@@ -1,4 +1,7 @@
-"""Intervals for all the rates of a confusion matrix, which hold together. See docs/certify.md."""
+"""Intervals for all the rates of a confusion matrix, which hold together.
+
+docs/guarantee-proofs.md says why.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence

@@ -1,4 +1,7 @@
-"""Bounds on an error rate from a confusion matrix, groups and all. See docs/certify.md."""
+"""Bounds on an error rate from a confusion matrix, groups and all.
+
+docs/guarantee-proofs.md says why.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence

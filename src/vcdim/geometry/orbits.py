@@ -1,6 +1,6 @@
 """Counts chambers by Zaslavsky's sum over flats, taking one flat of each orbit.
 
-docs/count.md has the method.
+docs/count-method.md has the method.
 """
 
 from collections.abc import Callable, Iterator, Sequence

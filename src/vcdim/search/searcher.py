@@ -1,7 +1,7 @@
 """What a finite class gives the measures to search with.
 
-A point is a number of the searcher's choosing. Checkpoints store those numbers, so their meaning and
-the order of each traversal are part of the stored formats.
+A point is a number of the searcher's choosing. Checkpoints store those numbers, so their meaning
+and the order of each traversal are part of the stored formats.
 """
 
 from abc import ABC, abstractmethod

@@ -3,7 +3,7 @@
 An ellipse is where an affine function exceeds a positive definite quadratic form. Given the form,
 some affine function fits a labeling unless an affine dependency among three or four of the points
 forbids it. So each dependency that the labels follow is a linear condition on the form, and the
-forms that are left are a cone in three dimensions. docs/count.md has the method.
+forms that are left are a cone in three dimensions. docs/count-method.md has the method.
 """
 
 from collections.abc import Iterator, Sequence

@@ -2,7 +2,7 @@
 
 Fix where a unit is on, and the sign of its output weight. Its outputs at the points then fill a
 cone, whose edges are units with their bend through as many of the points as it can hold. A network
-is a sum from one cone for each unit, and a constant. docs/count.md has the method.
+is a sum from one cone for each unit, and a constant. docs/count-method.md has the method.
 """
 
 from collections.abc import Iterator, Sequence
