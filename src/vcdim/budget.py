@@ -6,7 +6,7 @@ charged with `spend` to whichever budget is `current`, and that one watches the 
 
 import time
 from collections.abc import Callable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from math import inf
 
@@ -83,8 +83,7 @@ class Budget:
         return OutOfReach(f"that takes more than {self._steps:,} steps, the limit")
 
 
-@contextmanager
-def building(time_limit: float, started: float) -> Iterator[None]:
+def building(time_limit: float, started: float) -> AbstractContextManager[None]:
     """For work before which nothing is known, so that running out of time leaves no interval."""
 
     def check() -> None:
@@ -94,5 +93,4 @@ def building(time_limit: float, started: float) -> Iterator[None]:
                 f"raise {option('time_limit')}"
             )
 
-    with Budget(steps=inf, free=FREE_STEPS).current(check):
-        yield
+    return Budget(steps=inf, free=FREE_STEPS).current(check)

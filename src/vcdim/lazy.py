@@ -23,11 +23,14 @@ class Lazy:
 
     def __init__(self, module: str, name: str | None = None) -> None:
         self.__module, self.__name = module, name
+        self.__found: Any = None
 
     def _imported(self) -> Any:
         if self.__name is None:
             return __import__(self.__module)
-        return getattr(__import__(self.__module, fromlist=[self.__name]), self.__name)
+        if self.__found is None:
+            self.__found = __import__(self.__module, fromlist=[self.__name])
+        return getattr(self.__found, self.__name)
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         return self._imported()(*arguments, **keywords)

@@ -1,5 +1,7 @@
 """Tells a model from a class, without importing any library of models."""
 
+from functools import lru_cache
+
 from vcdim.errors import InputError, option
 from vcdim.lazy import lazy_imports
 
@@ -11,11 +13,17 @@ _LIBRARIES = "sklearn", "xgboost", "lightgbm"
 
 def as_class(source: object, input_shape: object) -> object:
     """A class that contains the model. Anything that is no model comes back as it is."""
-    bases = {(kind.__module__.partition(".")[0], kind.__name__) for kind in type(source).__mro__}
-    if ("torch", "Module") in bases:
+    library = _library_of(type(source))  # type: ignore[arg-type]
+    if library == "torch":
         return given_module.class_of(source, input_shape)
     if input_shape is not None:
         raise InputError(f"{option('input_shape')} is only for a PyTorch module")
-    if any(package in _LIBRARIES for package, _ in bases):
-        return given_estimator.class_of(source)
-    return source
+    return given_estimator.class_of(source) if library else source
+
+
+@lru_cache
+def _library_of(kind: type) -> str | None:
+    bases = [(base.__module__.partition(".")[0], base.__name__) for base in kind.__mro__]
+    if ("torch", "Module") in bases:
+        return "torch"
+    return next((package for package, _ in bases if package in _LIBRARIES), None)

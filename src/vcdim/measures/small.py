@@ -56,7 +56,7 @@ def measure(family: FiniteClass, runner: Runner) -> Dimension | None:
     if found is None:
         return None
     shattered, nodes, distinct = found
-    witness, ending = list(ones_of(shattered)), runner.reporter.ending(is_open=False)
+    witness, seconds = list(ones_of(shattered)), round(runner.reporter.elapsed, 3)
     unit = {"start": (), "end": (), "nodes": nodes}
     refutation = {"format": 2, "size": len(witness) + 1, "units": [unit], "generators": ()}
     return Dimension(
@@ -66,11 +66,12 @@ def measure(family: FiniteClass, runner: Runner) -> Dimension | None:
         method="search",
         refutation=refutation if distinct >> len(witness) + 1 and points > len(witness) else None,
         evidence=_Deferred(lambda: family.report_witness(witness)["evidence"]),
-        stats=_Deferred(partial(_stats, family, runner, ending["stats"] | {"nodes": nodes})),
+        stats=_Deferred(partial(_stats, family, runner, {"nodes": nodes, "seconds": seconds})),
         **family.report(),
     )
 
 
 def _stats(family: FiniteClass, runner: Runner, known: dict[str, Any]) -> dict[str, Any]:
     """With the table's group, as for any other."""
-    return known | family.group(Runner(runner.settings._replace(time_limit=float("inf")))).stats()
+    group = family.group(Runner(runner.settings._replace(time_limit=float("inf"))))
+    return {**runner.reporter.ending()["stats"], **known, **group.stats()}

@@ -36,7 +36,7 @@ def from_dense(name: str, values: NDArray[Any], weights: bool = False) -> Incide
     signs = weights and values.dtype.kind in "if" and values.size and (abs(values) == 1).all()
     ones = _ones(name, values, lambda index: divmod(index, columns), False, weights and not signs)
     check_size(name, rows, columns, int(np.count_nonzero(ones)))
-    table = _table(name, rows, columns, *np.nonzero(ones))
+    table = _table(name, rows, columns, *ones.nonzero())
     if signs and not ones.all():
         table.notes.append(f"{name} holds only 1 and -1, so -1 was read as no edge")
     return table
@@ -124,5 +124,5 @@ def _ones(
 
 
 def _table(name: str, rows: int, columns: int, *indices: NDArray[Any]) -> Incidence:
-    one_rows, one_columns = (array("I", part.astype(np.uint32).tobytes()) for part in indices)
+    one_rows, one_columns = [array("I", part.astype(np.uint32).tobytes()) for part in indices]
     return Incidence(name, Numbered(rows), Numbered(columns), one_rows, one_columns)

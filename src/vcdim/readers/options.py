@@ -129,7 +129,8 @@ class ReadOptions:
                 raise InputError(f"{shown} does not apply to {what}")
 
     def refuse_all_but(self, names: Iterable[str], what: str) -> None:
-        self.refuse(sorted(self.stated().keys() - {*names, "labelled"}), what)
+        if stated := self.stated():
+            self.refuse(sorted(stated.keys() - {*names, "labelled"}), what)
 
 
 NO_OPTIONS = ReadOptions()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from itertools import islice
 from math import inf
 
@@ -79,9 +79,13 @@ class Runner:
         """For the work before a search. At the time limit it is refused."""
         return building(self.settings.time_limit, self.reporter.started)
 
-    @contextmanager
-    def spread(self, fingerprint: Callable[[], str], question: str) -> Iterator[None]:
+    def spread(self, fingerprint: Callable[[], str], question: str) -> AbstractContextManager[None]:
         """Spreads the block's search over the runs or machines that the settings name."""
+        is_spread = self.settings.is_remote or self.settings.checkpoint is not None
+        return self._spread(fingerprint, question) if is_spread else nullcontext()
+
+    @contextmanager
+    def _spread(self, fingerprint: Callable[[], str], question: str) -> Iterator[None]:
         settings = self.settings
         with ExitStack() as stack:
             if settings.is_remote:
