@@ -52,7 +52,14 @@ class Coded:
 
 
 def from_column(column: Column) -> Coded:
-    return _coded(column.name, (block.split("\0")[:-1] for block in column.blocks))
+    return _coded(column.name, map(_cells_in, column.blocks))
+
+
+def _cells_in(block: str) -> Sequence[str]:
+    """Cells of one letter, as most labels are, need no splitting."""
+    letters = block[::2]
+    are_letters = "\0" not in letters and block.count("\0") == len(letters)
+    return letters if are_letters else block.split("\0")[:-1]
 
 
 def from_values(title: str, values: Any, rows: int | None = None, other: str = "X") -> Coded:
@@ -95,7 +102,7 @@ def is_gap(value: object) -> bool:
     return value is None or (not isinstance(value, str) and str(value) in ("nan", "<NA>", "NaT"))
 
 
-def _coded(title: str, blocks: Iterable[list[Any]]) -> Coded:
+def _coded(title: str, blocks: Iterable[Sequence[Any]]) -> Coded:
     """Block by block, so that no object is kept for each row."""
     places: dict[Any, int] = defaultdict(count().__next__)
     codes = [np.fromiter(map(places.__getitem__, block), np.int32, len(block)) for block in blocks]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor, isqrt, sqrt
-from statistics import NormalDist
 
 from vcdim.bounds.balls import is_negative, log, upper_end, working
 from vcdim.bounds.crossing import bisect
@@ -12,6 +11,10 @@ from vcdim.bounds.inequality import Goal
 from vcdim.bounds.proportions import kl
 from vcdim.bounds.tails import Binomial, exact_tail, log_tail
 from vcdim.errors import InputError
+from vcdim.lazy import lazy_imports
+
+with lazy_imports():
+    from statistics import NormalDist
 
 USUAL_POWER = Fraction(4, 5)
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, expm1, log1p, sqrt
 
+from flint import arb
+
 from vcdim.bounds.balls import (
     Ball,
     ball,
@@ -13,6 +15,7 @@ from vcdim.bounds.balls import (
     log_one_minus,
     working,
 )
+from vcdim.caching import cached_property
 
 _MOST_GUESSED_ERRORS = 10**7  # past that, tails are not summed to the end
 
@@ -32,8 +35,12 @@ class Binomial:
 
     def ratio(self, errors: int) -> tuple[int, int]:
         """P(errors - 1) / P(errors), as numerator and denominator."""
-        wrong, whole = self.chance.as_integer_ratio()
-        return errors * (whole - wrong), (self.draws - errors + 1) * wrong
+        wrong, right = self._odds
+        return errors * right, (self.draws - errors + 1) * wrong
+
+    @cached_property
+    def _odds(self) -> tuple[int, int]:
+        return self.chance.numerator, self.chance.denominator - self.chance.numerator
 
     def log_mass(self, errors: int) -> Ball:
         one_way = errors * log(self.chance) + (self.draws - errors) * log(1 - self.chance)
@@ -93,7 +100,7 @@ def log_tail(distribution: Distribution, errors: int) -> Ball:
 def _log_tail_below_peak(distribution: Distribution, errors: int) -> Ball:
     def ratio(count: int) -> Ball:
         below, here = distribution.ratio(count)
-        return ball(below) / here
+        return arb(below) / here
 
     return distribution.log_mass(errors) + log_falling_sum(ratio, errors, distribution.support()[0])
 

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import warnings
 from importlib import import_module
 from typing import NoReturn
 
@@ -63,6 +64,9 @@ def main() -> NoReturn:
     # Importing makes many objects and no garbage, and the system frees them all at exit. Looking
     # for cycles among them would take a tenth of a short command.
     gc.set_threshold(100_000)
+    # Beautiful Soup decodes our text. Its optional CSS engine would double a short command's time.
+    sys.modules.setdefault("soupsieve", None)  # type: ignore[arg-type]
+    warnings.filterwarnings("ignore", "The soupsieve package is not installed")
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
