@@ -1,9 +1,7 @@
 site_name: vcdim
 site_dir: build/site
 use_directory_urls: false  # so that the site opens from a folder, without a server
-exclude_docs: "*.py"
 theme:
-  name: material
   font: false
   features: [navigation.sections, content.code.copy]
 markdown_extensions:

@@ -38,7 +38,7 @@ def test_help(cli, command):
 
 
 def test_every_public_name_imports():
-    assert all(callable(getattr(vcdim, name)) for name in vcdim.__all__)
+    assert all(callable(getattr(vcdim, name)) for name in set(vcdim.__all__) - {"__version__"})
 
 
 @pytest.mark.parametrize(
