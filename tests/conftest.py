@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 collect_ignore = ["readers/fuzz.py"]  # a script, which needs atheris
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("this system is not POSIX")
 
 
 @dataclass

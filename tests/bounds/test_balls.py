@@ -24,5 +24,6 @@ sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 """
 
 
+@pytest.mark.posix
 def test_a_process_may_fork_while_another_thread_computes_a_bound():
     assert subprocess.run([sys.executable, "-c", FORK]).returncode == 0

@@ -6,7 +6,7 @@ import json
 import random
 from fractions import Fraction
 from itertools import permutations, product
-from math import inf
+from math import inf, log2, nextafter
 from pathlib import Path
 
 import brute_force
@@ -407,3 +407,11 @@ def test_a_padded_witness_refutes_an_upper_bound_too():
     saved = vcdim.growth("ising:5", 5).to_dict()
     padded = {"class": "ising:1001", "witness": [x + "-" * 996 for x in saved["witness"]]}
     assert not vcdim.verify({**saved, **padded, "lower": 10, "upper": 10, "log2_upper": None})
+
+
+@pytest.mark.parametrize("name", ["halfspaces:3", "ising:5"])
+def test_a_logarithm_from_another_system_verifies_if_it_is_true(name):
+    saved = vcdim.growth(name, 6).to_dict()
+    for direction in 0, inf:
+        assert vcdim.verify(saved | {"log2_upper": nextafter(saved["log2_upper"], direction)})
+    assert not vcdim.verify(saved | {"log2_upper": nextafter(log2(saved["upper"]), 0)})

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.posix
+
 VCDIM = f"{sys.executable} -m vcdim"
 
 

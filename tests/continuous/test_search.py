@@ -50,6 +50,7 @@ def test_a_stopped_search_gives_its_interval():
     assert "no encoding" in result.reason
 
 
+@pytest.mark.posix
 def test_ctrl_c_gives_the_interval_and_ends_the_workers():
     script = (
         "import vcdim; r = vcdim.dimension('hyperplanes:2,count=3', time_limit=60, threads=2, "

@@ -9,6 +9,7 @@ What it stored still opens, verifies and resumes.
 import json
 import shutil
 from functools import cache
+from math import inf, nextafter
 from operator import ge, le
 from pathlib import Path
 
@@ -22,7 +23,8 @@ RELEASES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/res
 # How today's value must compare with the recorded one. Any other documented key must be equal.
 NO_LOOSER = {
     **dict.fromkeys(("lower", "exact"), ge),
-    **dict.fromkeys(("upper", "log2_upper", "samples", "risk", "gap", "log10_delta"), le),
+    **dict.fromkeys(("upper", "samples", "risk", "gap", "log10_delta"), le),
+    "log2_upper": lambda now, then: now <= nextafter(then, inf),  # systems differ in the last bit
 }
 NECESSARY = dict.fromkeys(("samples", "dimension"), ge)
 # These must be there. They tell of the answer in words, or of the run that gave it.

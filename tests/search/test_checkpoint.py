@@ -56,6 +56,7 @@ def rows():
     return [[rng.getrandbits(1) for _ in range(70)] for _ in range(170)]
 
 
+@pytest.mark.posix
 def test_twenty_kills_change_neither_the_value_nor_the_units(tmp_path):
     with start("dimension", "ising:13") as process:
         unbroken = json.load(process.stdout)

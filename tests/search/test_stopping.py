@@ -52,6 +52,7 @@ def test_an_interrupt_in_python_returns_the_interval():
     assert (result.stopped, result.upper) == ("interrupted", 12)
 
 
+@pytest.mark.posix
 def test_a_terminal_shows_progress_and_ctrl_c_gives_the_interval():
     screen, terminal = pty.openpty()
     process = subprocess.Popen(

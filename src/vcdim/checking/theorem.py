@@ -113,7 +113,8 @@ def _apply_again(saved: Saved, family: TheoremClass, what: str, today: Mapping[s
     if not is_unbounded:
         compare(saved, today, ["infinite"])
     lower = () if is_unbounded else ("lower",)
-    is_looser = compare_bounds(saved, today, lower, ("upper", "log2_upper")) or is_unbounded
+    upper = "upper" if saved.has("upper") else "log2_upper"  # which otherwise follows from it
+    is_looser = compare_bounds(saved, today, lower, {"upper", upper}) or is_unbounded
     finding = f"the theorems for {family.name} give these bounds on {what}"
     checked = "class", "class_kind", *_CLAIMS, *{"points"}.intersection(today)
     caveats = "The theorems were applied again, not proved again.", *[LOOSER] * bool(is_looser)

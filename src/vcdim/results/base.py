@@ -177,11 +177,11 @@ def rounded_up(number: "float | Fraction", digits: int = 6) -> str:
     return f"{short:f}" if -5 <= short.adjusted() < 15 else f"{short:e}"
 
 
-def log2_rounded_up(number: int) -> float:
+def log2_rounded_up(number: int, margin: float = 2**-49) -> float:
     """An upper bound on log2 of a positive integer, exact at powers of two."""
     if number & (number - 1) == 0:
         return float(number.bit_length() - 1)
-    return math.log2(number) * (1 + 2**-49)  # covers the few roundings inside log2
+    return math.log2(number) * (1 + margin)  # covers the few roundings inside log2
 
 
 def _plain(value: Any) -> Any:

@@ -21,7 +21,9 @@ def check(saved: Saved, given: Given) -> Proof:
     (lower, upper), points = interval(saved), saved.integer("points")
     searched = classes.is_searched(saved)
     if saved.has("log2_upper") and (searched or upper is not None):
-        compare(saved, {"log2_upper": log2_rounded_up(upper) if upper else None}, ["log2_upper"])
+        # Half the usual margin, since another system's log2 may differ in its last bit.
+        least = log2_rounded_up(upper, margin=2**-50) if upper else None
+        compare(saved, {"log2_upper": least}, ["log2_upper"])
     if not searched:
         return theorem.check_growth(saved, given, points, upper)
     witness = read_witness(saved)
