@@ -15,7 +15,7 @@ QUICK_TESTS := src tests/cli tests/released tests/test_reference.py tests/test_t
 NATIVE_TESTS := tests/released tests/geometry/test_count.py tests/ising/test_count.py \
   tests/ising/test_swaps.py tests/measures/test_teaching_kinds.py tests/symmetry/test_quads.py
 KERNEL_TESTS := -m kernels tests/ising tests/measures
-THREADED_TESTS := -k "thread" tests/census tests/geometry tests/ising tests/measures tests/search
+THREADED_TESTS := $(NATIVE_TESTS) tests/census/test_census.py tests/measures/test_relatives.py
 
 .PHONY: run test quick lint docs wheel clang sanitize thread-sanitize arm64 windows install
 

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 FORK = """
 import os, signal, sys, threading
 import flint, vcdim

@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import random
 import signal
 import subprocess
@@ -54,7 +53,7 @@ def test_an_interrupt_in_python_returns_the_interval():
 
 @pytest.mark.posix
 def test_a_terminal_shows_progress_and_ctrl_c_gives_the_interval():
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     process = subprocess.Popen(
         [sys.executable, "-m", "vcdim", "dimension", "ising:17", "--json", "--threads", "1"],
         stdout=subprocess.PIPE,

@@ -2,12 +2,11 @@
 
 import json
 import os
-import sys
 import time
 from queue import SimpleQueue
 from random import Random
 from threading import Thread
-from typing import Any
+from typing import Any, BinaryIO
 
 from vcdim.families.registry import by_name
 from vcdim.point_search.climb import climb
@@ -36,8 +35,11 @@ def strategies(job: dict[str, Any], so_far: BoundsSoFar) -> dict[Strategy, float
 
 
 def main() -> None:
-    job, news = json.loads(sys.stdin.readline()), SimpleQueue[Finding]()
-    Thread(target=_listen, args=(news,), daemon=True).start()
+    # On Windows, loading a library waits for as long as any thread is reading standard input.
+    messages = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    job, news = json.loads(messages.readline()), SimpleQueue[Finding]()
+    Thread(target=_listen, args=(messages, news), daemon=True).start()
     so_far = BoundsSoFar(job["most"], job["known"], list(map(tuple, job["witness"])))
     shares = strategies(job, so_far)
     spent = dict.fromkeys(shares, 0.0)
@@ -57,9 +59,9 @@ def main() -> None:
     os._exit(0)  # a usual exit would wait for the listener's lock on the input
 
 
-def _listen(news: "SimpleQueue[Finding]") -> None:
+def _listen(messages: BinaryIO, news: "SimpleQueue[Finding]") -> None:
     """The input closes when the search ends, however it ends."""
-    for line in sys.stdin:
+    for line in messages:
         news.put(json.loads(line))
     os._exit(0)
 
