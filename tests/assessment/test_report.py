@@ -10,6 +10,8 @@ import pytest
 import vcdim
 from vcdim import assess, certify
 
+pytestmark = pytest.mark.posix  # for the name of its file
+
 NAMES = ["<script>x</script>", "$\\bad{$", '"><b>&amp;', "<s>part", "<q>guess"]
 
 

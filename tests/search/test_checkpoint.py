@@ -77,6 +77,7 @@ def test_twenty_kills_change_neither_the_value_nor_the_units(tmp_path):
     assert os.listdir(tmp_path) == ["run.checkpoint"]
 
 
+@pytest.mark.posix
 def test_sigterm_saves_and_a_second_run_is_refused_meanwhile(cli, tmp_path):
     path = tmp_path / "run.checkpoint"
     with start("dimension", "ising:17", "--checkpoint", path, "--threads", 1) as process:
