@@ -118,7 +118,7 @@ Design checked_design(uint32_t inputs, uint32_t leading, const Symmetries& group
               size <= inputs && !group.empty() && !moves.empty(),
           "sizes out of range");
   const auto all_below = [](std::span<const uint32_t> places, size_t limit) {
-    return std::ranges::all_of(places, [&](uint32_t place) { return place < limit; });
+    return std::all_of(places.begin(), places.end(), [&](uint32_t place) { return place < limit; });
   };
   Design design{inputs, leading, {}, start, moves, tight, odd_rows};
   for (const auto& [columns, negated, rows] : group) {

@@ -1,5 +1,6 @@
 // Counts the chambers of hyperplanes through the origin, by deletion and restriction: a new
-// hyperplane cuts in two as many chambers as the earlier ones cut it into. docs/count-method.md has more.
+// hyperplane cuts in two as many chambers as the earlier ones cut it into. docs/count-method.md has
+// more.
 #pragma once
 
 #include <new>

@@ -113,7 +113,7 @@ Swaps::Swaps(const Job& job, uint32_t inputs, const Points& patterns, bool tight
                      uint8_t& count = table[std::min(labels, labels ^ all)];
                      count += count < 255;
                    });
-  missing_ = std::ranges::count(frequencies_, 0);
+  missing_ = std::count(frequencies_.begin(), frequencies_.end(), 0);
 }
 
 // Rare labelings come first, and so do those next to a missing one: the old pattern failed there,
@@ -168,7 +168,7 @@ Swaps::Cells Swaps::hardest_cells(uint32_t place) const {
     members.push_back(cell < mirror ? cell << 32 | weights
                                     : mirror << 32 | (weights ^ all_weights));
   }
-  std::ranges::sort(members);
+  std::sort(members.begin(), members.end());
   std::vector<std::array<uint32_t, 3>> order;  // spread, size, first member
   for (uint32_t first = 0, end; first < members.size(); first = end) {
     uint64_t differing = 0;
@@ -176,8 +176,9 @@ Swaps::Cells Swaps::hardest_cells(uint32_t place) const {
       differing |= members[end] ^ members[first];
     if (end - first > 1) order.push_back({uint32_t(std::popcount(differing)), end - first, first});
   }
-  std::ranges::sort(order, {},
-                    [](const auto& cell) { return std::pair(cell[0] * cell[1], cell[2]); });
+  const auto key = [](const auto& cell) { return std::pair(cell[0] * cell[1], cell[2]); };
+  std::sort(order.begin(), order.end(),
+            [&](const auto& a, const auto& b) { return key(a) < key(b); });
   for (const auto [spread, size, first] : order) {
     cells.sizes.push_back(size);
     for (uint32_t i = 0; i < size; i++) cells.weights.push_back(members[first + i]);
@@ -229,7 +230,9 @@ Swap Swaps::best(const Job& job, uint32_t place, uint64_t most_missing, const Po
       const auto is_it = [&](uint32_t other) {
         return other == pattern || (other ^ all) == pattern;
       };
-      if (!alive.has(low) || unsplit[low] > most || std::ranges::any_of(avoided, is_it)) continue;
+      if (!alive.has(low) || unsplit[low] > most ||
+          std::any_of(avoided.begin(), avoided.end(), is_it))
+        continue;
       swap.pattern = pattern;
       swap.least_missing = certain + unsplit[low];
       if (unsplit[low] == 0) return false;

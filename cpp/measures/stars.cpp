@@ -98,7 +98,7 @@ class Stars::Builder {
     std::sort(by_size.begin(), by_size.end());
     Points tops;
     for (const auto& [size, point] : by_size) {
-      const auto top = std::ranges::find_if(tops, [&, &own = point](uint32_t other) {
+      const auto top = std::find_if(tops.begin(), tops.end(), [&, &own = point](uint32_t other) {
         uint64_t beyond = 0;
         for (uint32_t word = 0; word < by_point_.words && !beyond; word++)
           beyond = differing(other, word) & ~differing(own, word) &

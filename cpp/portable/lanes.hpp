@@ -39,7 +39,8 @@ struct Lanes {
   VCDIM_INLINE friend Lanes operator op(Lanes a, T b) { return a op## = b; }
   VCDIM_BY_LANE(+)
   VCDIM_BY_LANE(-)
-  VCDIM_BY_LANE(&) VCDIM_BY_LANE(|) VCDIM_BY_LANE(^) VCDIM_BY_LANE(>>)
+  VCDIM_BY_LANE(&)
+  VCDIM_BY_LANE(|) VCDIM_BY_LANE(^) VCDIM_BY_LANE(>>)
 #undef VCDIM_BY_LANE
 
       VCDIM_INLINE Lanes operator~() const {

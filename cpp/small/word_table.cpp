@@ -36,7 +36,7 @@ bool cut_cells(const Words& sets, const std::array<Word, Cells>& cells, Word can
     const Word set = sets[countr_zero(rest)];
     bool cuts = true;  // without a branch, which no processor could predict
     for (const Word cell : cells)
-      cuts &= (popcount(cell & set) >= kNeed) & (popcount(cell & ~set) >= kNeed);
+      cuts &= int{popcount(cell & set) >= kNeed} & int{popcount(cell & ~set) >= kNeed};
     kept |= rest & -rest & -Word{cuts};
   }
   if constexpr (Left == 1) {

@@ -127,7 +127,8 @@ def test_a_damaged_or_foreign_file_is_refused_and_left_alone(cli, tmp_path):
     assert "another job" in cli.error("dimension", "ising:11", "--checkpoint", path)
     assert "another job" in cli.error("growth", "ising:9", "--points", 3, "--checkpoint", path)
     assert (path.read_bytes(), os.listdir(tmp_path)) == (good, [path.name])
-    assert "No such file" in cli.error("dimension", "ising:9", "--checkpoint", tmp_path / "no/such")
+    missing = tmp_path / "no/such"
+    assert f"checkpoint {missing}: " in cli.error("dimension", "ising:9", "--checkpoint", missing)
     assert "regular file" in cli.error("dimension", "ising:9", "--checkpoint", tmp_path)
 
 
