@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from vcdim import _core
-from vcdim.census.batches import Batch
 from vcdim.errors import InputError
 from vcdim.families import registry
 from vcdim.measures import dimension
 from vcdim.readers.options import ReadOptions
 from vcdim.results.census import Bin, Values
 from vcdim.search.runner import Runner
+from vcdim.small_classes.batches import Batch
 
 Each = Callable[[int, Values, str | None], None]
 
