@@ -21,11 +21,15 @@ plugins:
             show_root_heading: true
             show_source: false
             show_bases: false
-            separate_signature: true
+            show_signature: false
+            show_labels: false
+            show_attribute_values: false
             inherited_members: true
             members_order: source
             docstring_section_style: list
-            filters: ["!^_", "!^(to_dict|to_json)$"]
+            filters:  # what every result has is shown once, under Result
+              - "!^_"
+              - "!^(class_name|class_kind|kind|method|assumptions|stats|notes|read|stopped|to_dict|to_json)$"
 nav:
   - index.md
   - glossary.md
