@@ -235,3 +235,16 @@ def test_whole_blocks_read_as_their_lines_do(tmp_path, monkeypatch, seed):
     assert in_runs == outcome()
     monkeypatch.setattr("vcdim.readers.formats.csv.HEAD", 1000)
     assert in_runs == outcome()
+
+
+@pytest.mark.parametrize(
+    ("content", "arguments", "cause"),
+    [
+        ("f\ng\n", "dimension --kind natarajan --row-names", "no column beside the rows' names"),
+        ("% a comment\n", "count --format arff --row-names halfspaces:1", "t.txt"),
+        ("a b c\n", "dimension --format edge-list --header", "which of the columns"),
+    ],
+)
+def test_a_table_with_nothing_to_read_gets_one_line(cli, tmp_path, content, arguments, cause):
+    (path := tmp_path / "t.txt").write_text(content)
+    assert cause in cli.error(*arguments.split(), path)

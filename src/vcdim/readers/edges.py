@@ -62,8 +62,8 @@ def _first_two_are_ends(table: Table, columns: list[Column]) -> bool:
     if max(_shared(first, third), *rivals) > max(2 * own, 0.2) or (is_id and rivals[0] > 0.2):
         return False
     # Weights and ratings have decimals or a single digit, and vertices seldom do.
-    are_weights = max(map(len, third)) < 2 or not are_names(sorted(third))
-    is_time = not any(map(str.isalpha, min(first)))
+    are_weights = max(map(len, third), default=0) < 2 or not are_names(sorted(third))
+    is_time = not any(map(str.isalpha, min(first, default="")))
     return are_weights or not is_time or (own > 0 and not (is_id and len(second) < len(first) - 1))
 
 

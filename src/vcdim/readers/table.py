@@ -91,6 +91,8 @@ class Table:
 
         Such a column is no feature and no point, unless it is asked for.
         """
+        if self.has_row_names and len(self.columns) < 2:
+            raise InputError(f"{self.name} has no column beside the rows' names")
         if self.has_row_names is not None or len(self.columns) < 2:
             return self.columns[0] if self.has_row_names else None
         first, *others = self.columns
