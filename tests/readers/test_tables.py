@@ -240,11 +240,19 @@ def test_whole_blocks_read_as_their_lines_do(tmp_path, monkeypatch, seed):
 @pytest.mark.parametrize(
     ("content", "arguments", "cause"),
     [
-        ("f\ng\n", "dimension --kind natarajan --row-names", "no column beside the rows' names"),
+        (
+            "f\ng\n",
+            "dimension --kind natarajan --row-names --header",
+            "no column beside the rows' names",
+        ),
         ("% a comment\n", "count --format arff --row-names halfspaces:1", "t.txt"),
-        ("a b c\n", "dimension --format edge-list --header", "which of the columns"),
     ],
 )
 def test_a_table_with_nothing_to_read_gets_one_line(cli, tmp_path, content, arguments, cause):
     (path := tmp_path / "t.txt").write_text(content)
     assert cause in cli.error(*arguments.split(), path)
+
+
+def test_a_header_of_three_columns_without_edges_is_the_empty_graph(cli, tmp_path):
+    (path := tmp_path / "t.txt").write_text("a b c\n")
+    assert cli("dimension", path, "--format", "edge-list", "--header", "--json").json["upper"] == -1

@@ -75,13 +75,7 @@ def meanings(table: Table, column: Column, cells: list[str]) -> dict[str, Label]
     if set(cells) <= _USUAL.keys():
         return _USUAL
     rows = dict(zip(reversed(cells), reversed(range(len(cells))), strict=True))
-    is_gap = numerals.is_gap if any(map(numerals.is_numeral, rows)) else column.is_missing
-    if gaps := [one for one in rows if is_gap(one) or re.match(numerals.SPREADSHEET_ERROR, one)]:
-        what = quoted(gaps[-1]) if gaps[-1] else "an empty cell"
-        if gaps[-1] == "-" and (numbers_at := [rows[one] for one in rows if one[-1:].isdecimal()]):
-            what += f" above or below a number ({table.places([min(numbers_at)])})"
-        message = f"{what} is no label; a classifier labels every point"
-        raise table.error(rows[gaps[-1]], column, message)
+    _refuse_gaps(table, column, rows)
     numbers = table.numbers(column) if all(map(numerals.is_numeral, rows)) else None
     labels: dict[str, Label] = {}
     for cell, row in rows.items():
@@ -91,6 +85,17 @@ def meanings(table: Table, column: Column, cells: list[str]) -> dict[str, Label]
         except InvalidOperation:
             raise table.error(row, column, f"{quoted(cell)} is too large a number") from None
     return labels
+
+
+def _refuse_gaps(table: Table, column: Column, rows: dict[str, int]) -> None:
+    """`rows` has the first row of each different cell."""
+    is_gap = numerals.is_gap if any(map(numerals.is_numeral, rows)) else column.is_missing
+    if gaps := [one for one in rows if is_gap(one) or re.match(numerals.SPREADSHEET_ERROR, one)]:
+        what = quoted(gaps[-1]) if gaps[-1] else "an empty cell"
+        if gaps[-1] == "-" and (numbers_at := [rows[one] for one in rows if one[-1:].isdecimal()]):
+            what += f" above or below a number ({table.places([min(numbers_at)])})"
+        message = f"{what} is no label; a classifier labels every point"
+        raise table.error(rows[gaps[-1]], column, message)
 
 
 def as_fraction(cell: str, declared: bool = False) -> Label:
