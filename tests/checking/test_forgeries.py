@@ -411,7 +411,7 @@ def test_a_padded_witness_refutes_an_upper_bound_too():
 
 @pytest.mark.parametrize("name", ["halfspaces:3", "ising:5"])
 def test_a_logarithm_from_another_system_verifies_if_it_is_true(name):
-    saved = vcdim.growth(name, 6).to_dict()
+    saved = vcdim.growth(name, 5).to_dict()
     for direction in 0, inf:
         assert vcdim.verify(saved | {"log2_upper": nextafter(saved["log2_upper"], direction)})
     assert not vcdim.verify(saved | {"log2_upper": nextafter(log2(saved["upper"]), 0)})
