@@ -40,12 +40,12 @@ struct Lanes {
   VCDIM_BY_LANE(+)
   VCDIM_BY_LANE(-)
   VCDIM_BY_LANE(&)
-  VCDIM_BY_LANE(|) VCDIM_BY_LANE(^) VCDIM_BY_LANE(>>)
+  VCDIM_BY_LANE(|)
+  VCDIM_BY_LANE(^)
+  VCDIM_BY_LANE(>>)
 #undef VCDIM_BY_LANE
 
-      VCDIM_INLINE Lanes operator~() const {
-    return *this ^ T(-1);
-  }
+  VCDIM_INLINE Lanes operator~() const { return *this ^ T(-1); }
   VCDIM_INLINE Lanes operator-() const { return Lanes{} - *this; }
 
   // -1 in the lanes where it holds.
