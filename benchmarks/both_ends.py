@@ -36,7 +36,7 @@ def census(vcdim: Path, baseline: Path | None, folder: Path) -> None:
     graphs = folder / "graphs.g6"
     subprocess.run(["nauty-geng", "-q", "10", graphs], check=True)
     command = vcdim, "census", graphs, "--json"
-    one, two = measure_in_turns([[*command, *ONE], [*command, "--threads", 2]], 5)
+    one, two = measure_in_turns([[*command, *ONE], [*command, "--threads", 2]])
     if baseline:
         plain = measure([baseline], graphs, 3)
         counts = [one["count"] for one in one.result["histogram"]]

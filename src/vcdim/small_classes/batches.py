@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from io import BytesIO
 from itertools import chain, islice
 from typing import Any
 
@@ -121,7 +122,7 @@ def of_file(path: Path, options: ReadOptions, size: Size) -> Iterator[Batch]:
             raise InputError(
                 f"{display_name(path)} is not a text file, or needs {option('encoding')}"
             )
-        first = _text(lines.lstrip().partition(b"\n")[0])
+        first = _text(BytesIO(lines.lstrip()).readline())
         # graph6 starts with a bracket only for 28 or 60 vertices, and has no digit or comma.
         is_json = re.match(r"[\[{]", first) and not re.fullmatch("[?-~]{64,}", first)
         stated = stated or (first and ("jsonl" if is_json else "graph6"))

@@ -19,7 +19,7 @@ from vcdim.small_classes.batches import Batch
 Each = Callable[[int, Values, str | None], None]
 
 _SECONDS_FOR_A_BATCH = 0.02
-_FEWEST, _MOST = 64, 2**16  # classes in a batch
+_FEWEST, _MOST = 64, 2**18  # classes in a batch
 
 
 @dataclass(frozen=True)
