@@ -16,11 +16,14 @@ from vcdim.bits import labeling_of
 from vcdim.budget import Budget
 from vcdim.caching import cached_property
 from vcdim.errors import InputError, option, quoted
-from vcdim.families import registry
-from vcdim.families.explicit import ExplicitClass
-from vcdim.readers.classes import read_class
+from vcdim.lazy import lazy_imports
 from vcdim.readers.options import ReadOptions
 from vcdim.readers.text import File, Path, display_name, opened
+
+with lazy_imports():
+    from vcdim.families import registry
+    from vcdim.families.explicit import ExplicitClass
+    from vcdim.readers.classes import read_class
 
 Size = Callable[[], int]
 """About how many classes the next batch should have."""
@@ -177,12 +180,12 @@ def _whole_lines(path: Path, encoding: str | None, size: Size) -> Iterator[bytes
     with opened(path, encoding) as read:
         rest = b""
         while chunk := read(_BYTES_OF_A_GRAPH * size()):
-            end = (rest := rest + chunk).rfind(b"\n") + 1
-            if len(rest) - end > _LONGEST_LINE:
+            if end := chunk.rfind(b"\n") + 1:
+                yield rest + memoryview(chunk)[:end]  # one copy, not two
+                rest = b""
+            rest += chunk[end:]
+            if len(rest) > _LONGEST_LINE:
                 raise InputError(f"{display_name(path)} has a line of over {_LONGEST_LINE:,} bytes")
-            if end:
-                yield rest[:end]
-                rest = rest[end:]
         yield from filter(None, [rest])
 
 
