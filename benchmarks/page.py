@@ -14,7 +14,9 @@ INTRODUCTION = """\
 
 Made by `python benchmarks/page.py > docs/benchmarks.md` in a clone, after
 `pip install ".[benchmarks]"`. Each part also runs alone, as `python benchmarks/NAME.py`. The named
-graphs need `--graphs FOLDER`; they are public, and not part of this project.
+graphs need `--graphs FOLDER`, and the named tables `assess.py --tables FOLDER`; they are public,
+and not part of this project. Nor is the plain C++ loop, which `both_ends.py --baselines FOLDER`
+compiles.
 
 Machine: {processor}, {cores} cores, {kernels} kernels, Python {python}.
 
