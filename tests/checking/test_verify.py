@@ -95,6 +95,19 @@ def test_a_files_result_verifies_alone_and_against_its_file(cli, tmp_path):
     assert not vcdim.verify(result)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "start", "end"),
+    [("utf-16", "", ""), ("cp1252", "", ""), ("utf-8-sig", "\ufeff", ""), ("utf-8", "", "\x1a")],
+    ids=["UTF-16", "Windows-1252", "two byte-order marks", "Ctrl-Z"],
+)
+def test_a_result_that_another_program_saved_again_verifies(tmp_path, encoding, start, end):
+    result = vcdim.dimension([set(), {"é"}]).to_dict()
+    text = json.dumps(result, ensure_ascii=False, indent=2).replace("\n", "\r\n")
+    assert "é" in text
+    (tmp_path / "saved.json").write_bytes((start + text + end).encode(encoding))
+    assert vcdim.verify(tmp_path / "saved.json")
+
+
 def test_an_overstated_growth_fails():
     for result in vcdim.growth("ising:5", 5), vcdim.growth([{1}, {2}, {3}], 2):
         saved = result.to_dict()

@@ -62,7 +62,7 @@ def load(result: object) -> Saved:
         result = result.to_dict()
     elif isinstance(result, str | os.PathLike):
         name = display_name(result)
-        result = _parse(name, read_text(result).data)
+        result = _parse(name, read_text(result).content)
     if not isinstance(result, Mapping):
         raise InputError(f"{name} is not a saved result: expected a JSON object")
     saved = Saved(name, result)
@@ -71,15 +71,13 @@ def load(result: object) -> Saved:
     return saved
 
 
-def _parse(name: str, data: bytes) -> object:
+def _parse(name: str, text: str) -> object:
     try:
-        return json.loads(data)
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name}, line {error.lineno}: not JSON ({error.msg}); "
             f"save a result with {json_option()}"
         ) from None
-    except UnicodeError:
-        raise InputError(f"{name} is not JSON; save a result with {json_option()}") from None
     except (ValueError, RecursionError):
         raise InputError(f"{name}: a number is too long, or the nesting too deep") from None
