@@ -128,7 +128,9 @@ def test_a_damaged_or_foreign_file_is_refused_and_left_alone(cli, tmp_path):
     assert "another job" in cli.error("growth", "ising:9", "--points", 3, "--checkpoint", path)
     assert (path.read_bytes(), os.listdir(tmp_path)) == (good, [path.name])
     missing = tmp_path / "no/such"
-    assert f"checkpoint {missing}: " in cli.error("dimension", "ising:9", "--checkpoint", missing)
+    refusal = cli.error("dimension", "ising:9", "--checkpoint", missing)
+    assert f"checkpoint {missing}: " in refusal
+    assert os.name != "posix" or "No such file" in refusal  # Windows has words of its own
     assert "regular file" in cli.error("dimension", "ising:9", "--checkpoint", tmp_path)
 
 
