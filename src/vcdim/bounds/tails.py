@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, expm1, log1p, sqrt
 
-from flint import arb
-
 from vcdim.bounds.balls import (
     Ball,
     ball,
@@ -100,7 +98,7 @@ def log_tail(distribution: Distribution, errors: int) -> Ball:
 def _log_tail_below_peak(distribution: Distribution, errors: int) -> Ball:
     def ratio(count: int) -> Ball:
         below, here = distribution.ratio(count)
-        return arb(below) / here
+        return ball(below) / here
 
     return distribution.log_mass(errors) + log_falling_sum(ratio, errors, distribution.support()[0])
 
