@@ -16,12 +16,12 @@ from vcdim.bits import labeling_of
 from vcdim.budget import Budget
 from vcdim.caching import cached_property
 from vcdim.errors import InputError, option, quoted
+from vcdim.families import registry
 from vcdim.lazy import lazy_imports
 from vcdim.readers.options import ReadOptions
 from vcdim.readers.text import File, Path, display_name, opened
 
 with lazy_imports():
-    from vcdim.families import registry
     from vcdim.families.explicit import ExplicitClass
     from vcdim.readers.classes import read_class
 
