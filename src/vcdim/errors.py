@@ -51,6 +51,10 @@ def quoted(value: object) -> str:
     return text if len(text) <= 50 else text[:47] + "..."
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
 def option(keyword: str, value: object = None) -> str:
     """An option as its user would type it: a flag on the command line, and a keyword in Python.
 

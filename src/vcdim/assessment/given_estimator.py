@@ -13,11 +13,10 @@ from sklearn.utils.validation import check_is_fitted
 from vcdim.assessment import boosters, mapping
 from vcdim.assessment.preprocessing import PIPELINES, SCALERS, Features, InfiniteDimension, NoBound
 from vcdim.assessment.table_columns import TableColumns
-from vcdim.errors import InputError
+from vcdim.errors import InputError, counted
 from vcdim.families.given_model import GivenModel
 from vcdim.families.models import ModelClass
 from vcdim.families.registry import by_name
-from vcdim.results.grids import counted
 
 _EXACT = "the model's arithmetic is taken as exact, on dense real numbers"
 _NO_GAPS = "no value is missing"

@@ -9,14 +9,13 @@ from vcdim.arguments import whole_number
 from vcdim.assessment.forward_pass import ForwardPass, SignTests, follow
 from vcdim.bounds.balls import Ball, ball
 from vcdim.bounds.growth import log_sign_patterns
-from vcdim.errors import InputError, option
+from vcdim.errors import InputError, counted, option
 from vcdim.families.custom import GrowthClass
 from vcdim.families.given_model import GivenModel
 from vcdim.families.named.finite import OfSize
 from vcdim.families.named.halfspaces import Halfspaces
 from vcdim.families.named.network import Network
 from vcdim.families.theorem import TheoremClass
-from vcdim.results.grids import counted
 
 _SHARED = (
     "the architecture was chosen without looking at the samples, and all that was learned is in "

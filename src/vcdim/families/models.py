@@ -11,6 +11,7 @@ from vcdim.bounds.choosing import INEQUALITIES
 from vcdim.bounds.inequality import Goal
 from vcdim.bounds.priors import prior
 from vcdim.bounds.proportions import Counted, at_most
+from vcdim.errors import counted
 from vcdim.families.combinators import Argmax, LearnedCategories, OneVersusOne, Vote
 from vcdim.families.named.finite import OfSize
 from vcdim.families.named.forest import Forest
@@ -20,7 +21,6 @@ from vcdim.families.named.polynomial import Polynomial
 from vcdim.families.named.stumps import Stumps
 from vcdim.families.named.trees import Trees
 from vcdim.families.theorem import TheoremClass
-from vcdim.results.grids import counted
 
 KINDS = ("argmax", "pairs", "tree", "forest", "network")
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from vcdim.bits import as_signs
-from vcdim.errors import InputError, option
+from vcdim.errors import InputError, counted, option
 from vcdim.families.facts import Fact
 from vcdim.families.narrowed import Narrowed
 from vcdim.families.theorem import MOST_SEARCHED_POINTS, TheoremClass
@@ -14,7 +14,6 @@ from vcdim.files import write_atomically
 from vcdim.point_search import team
 from vcdim.point_search.so_far import BoundsSoFar
 from vcdim.results.capacity import Dimension
-from vcdim.results.grids import counted
 from vcdim.sat import proofs
 from vcdim.search.proven import ProvenBounds
 from vcdim.search.runner import Runner

@@ -9,14 +9,13 @@ import numpy as np
 
 from vcdim.bits import as_signs, from_signs
 from vcdim.budget import Budget
-from vcdim.errors import InputError
+from vcdim.errors import InputError, counted
 from vcdim.families.base import HypothesisClass
 from vcdim.families.sample import Sample
 from vcdim.families.theorem import point_of
 from vcdim.figures import new_figure
 from vcdim.plots.scales import plain
 from vcdim.results.capacity import Dimension
-from vcdim.results.grids import counted
 from vcdim.shapes.regions import Region, View
 
 if TYPE_CHECKING:

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 from math import isclose
 
-from vcdim.errors import InputError, option
+from vcdim.errors import InputError, counted, option
 from vcdim.readers.headers import Header, find_header
 from vcdim.readers.layout import Layout
 from vcdim.readers.numerals import is_gap, is_number, plain
 from vcdim.readers.records import Record, Run, used
 from vcdim.readers.table import MOST_CELLS, Column, Table, check_cells
-from vcdim.readers.text import File, counted, listed
+from vcdim.readers.text import File, listed
 
 _CELLS_TO_A_BLOCK = 20_000
 _TOTAL = r"(?i)(grand )?(totals?|sum|summe|gesamt|average|mean):?"

@@ -4,9 +4,8 @@ from array import array
 from itertools import compress, repeat
 from operator import add, eq, mul, ne
 
-from vcdim.errors import InputError, option, quoted
+from vcdim.errors import InputError, counted, option, quoted
 from vcdim.readers.incidence import Incidence, Numbered, check_size
-from vcdim.readers.text import counted
 
 MOST_ISOLATED = 5_000_000
 _UNDIRECTED = "neighborhoods, of the graph read as undirected and"

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import mul
 
-from vcdim.errors import InputError, option, quoted
+from vcdim.errors import InputError, counted, option, quoted
 from vcdim.readers.incidence import Named
 from vcdim.readers.options import ReadOptions
 from vcdim.readers.records import MARKS
 from vcdim.readers.table import Column, Table, named
-from vcdim.readers.text import counted, read_text
+from vcdim.readers.text import read_text
 
 MOST_PLACES = 400  # of digits, and of a power of ten; any float fits
 

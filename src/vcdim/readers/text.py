@@ -12,7 +12,7 @@ from importlib import import_module
 from typing import Any, TypeVar
 
 from vcdim.caching import cached_property
-from vcdim.errors import InputError, option
+from vcdim.errors import InputError, counted, option
 from vcdim.readers.options import NO_OPTIONS, ReadOptions
 
 MOST_BYTES = 2**30
@@ -103,10 +103,6 @@ def listed(items: Sequence[str], total: int | None = None) -> str:
     shown = items[:LISTED]
     more = (total or len(items)) - len(shown)
     return ", ".join(shown) + (f" and {more:,} more" if more else "")
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def check_limit(name: str, size: int, most: int, what: str) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar
 
-from vcdim.errors import quoted
+from vcdim.errors import counted, quoted
 from vcdim.results.evaluation import Evaluation
-from vcdim.results.grids import Grid, counted, percent
+from vcdim.results.grids import Grid, percent
 
 _KEYS = (
     *("columns", "features", "dimension", "dimension_exact", "dimension_infinite"),

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from vcdim.errors import quoted
+from vcdim.errors import counted, quoted
 from vcdim.results.evaluation import Evaluation, as_saved
 from vcdim.results.evidence import Difference, Evidence
-from vcdim.results.grids import Grid, counted, percent
+from vcdim.results.grids import Grid, percent
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, field, is_dataclass
 from fractions import Fraction
 from typing import Any
 
-from vcdim.errors import quoted
+from vcdim.errors import counted, quoted
 from vcdim.results.drawable import Drawable
 from vcdim.results.evidence import GROUPS, ROWS, Copies, Evidence, Gate, RateInUse
 from vcdim.results.gates import gate_findings
-from vcdim.results.grids import Grid, as_html, counted, percent
+from vcdim.results.grids import Grid, as_html, percent
 from vcdim.results.rates import Cell, Rate, all_shown, interval_text, rate_grids
 
 _MOST_NAMED = 3

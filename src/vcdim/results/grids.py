@@ -58,7 +58,3 @@ def percent(bound: float, up: bool = True) -> str:
     places = places if up else min(places, 2)
     rounded = (math.ceil if up else math.floor)(Fraction(repr(bound)) * 10 ** (places + 2))
     return f"{rounded / 10**places:.{places}f}%"
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -6,9 +6,8 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any, ClassVar
 
-from vcdim.errors import NotExactError
+from vcdim.errors import NotExactError, counted
 from vcdim.results.base import Result
-from vcdim.results.grids import counted
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

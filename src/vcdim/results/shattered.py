@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, ClassVar
 
+from vcdim.errors import counted
 from vcdim.lazy import lazy_imports
 from vcdim.results.base import Interval
-from vcdim.results.grids import counted
 from vcdim.results.rows import Streamed
 
 with lazy_imports():

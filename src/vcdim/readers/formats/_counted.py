@@ -3,10 +3,10 @@
 from array import array
 from collections.abc import Iterator, Sequence
 
-from vcdim.errors import InputError, option, quoted
+from vcdim.errors import InputError, counted, option, quoted
 from vcdim.readers.incidence import Incidence, Numbered
 from vcdim.readers.records import Record
-from vcdim.readers.text import File, counted
+from vcdim.readers.text import File
 
 GAP = r'[ \t,;|"]+'
 THEN_DATA = r'[ \t,;|"]*+$[\s",;|]*+(?:[ceandvx]\b|[%#\d]|\Z)'
