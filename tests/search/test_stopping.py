@@ -74,3 +74,29 @@ def test_a_terminal_shows_progress_and_ctrl_c_gives_the_interval():
     assert result["stopped"] == "interrupted"
     assert 10 <= result["lower"] < result["upper"] <= 17
     assert vcdim.verify(result)
+
+
+SIGNALLED_TWICE = """
+import signal
+from vcdim.cli import main
+from vcdim.search.reporter import Reporter
+
+def signalled(method):
+    def after_signal(*arguments):
+        signal.raise_signal(signal.{name})
+        return method(*arguments)
+    return after_signal
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+Reporter.show, Reporter.give_up = signalled(Reporter.show), signalled(Reporter.give_up)
+main()
+"""
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_second_signal_while_stopping_does_not_lose_the_interval(name):
+    program = SIGNALLED_TWICE.format(name=name)
+    command = sys.executable, "-c", program, "dimension", "ising:17", "--json"
+    run = subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
+    assert (run.returncode, run.stderr) == (130, "")
+    assert json.loads(run.stdout)["stopped"] == "interrupted"

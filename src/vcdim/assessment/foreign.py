@@ -4,8 +4,9 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 from vcdim.errors import InputError
@@ -44,16 +45,20 @@ def _interrupts_kept() -> Iterator[None]:
     """An interrupt that the block catches is raised again at its end."""
     interrupted = False
 
-    def interrupt(number: int, frame: Any) -> None:
+    def watched(handler: Callable[[int, Any], object], number: int, frame: Any) -> None:
         nonlocal interrupted
-        interrupted = True
-        raise KeyboardInterrupt
+        try:
+            handler(number, frame)
+        except KeyboardInterrupt:
+            interrupted = True
+            raise
 
     in_main_thread = threading.current_thread() is threading.main_thread()
     with ExitStack() as stack:
         for number in (signal.SIGINT, signal.SIGTERM) * in_main_thread:
-            if signal.getsignal(number) is signal.default_int_handler:
-                stack.callback(signal.signal, number, signal.signal(number, interrupt))
+            if callable(handler := signal.getsignal(number)):
+                stack.callback(signal.signal, number, handler)
+                signal.signal(number, partial(watched, handler))
         try:
             yield
         finally:

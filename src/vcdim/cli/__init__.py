@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 import warnings
 from importlib import import_module
@@ -10,6 +9,7 @@ from typing import NoReturn
 
 import click
 
+from vcdim.cli.signals import prepare_signals
 from vcdim.cli.streams import prepare_streams
 from vcdim.errors import InputError, on_command_line, unknown
 from vcdim.lazy import lazy_imports
@@ -59,8 +59,7 @@ def _vcdim() -> None:
 
 def main() -> NoReturn:
     prepare_streams()
-    # A job scheduler ends a run with SIGTERM, and is owed the same interval and checkpoint.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    prepare_signals()
     # Importing makes many objects and no garbage, and the system frees them all at exit. Looking
     # for cycles among them would take a tenth of a short command.
     gc.set_threshold(100_000)
