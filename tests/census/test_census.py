@@ -160,12 +160,13 @@ def test_a_stop_gives_the_histogram_so_far():
         if progress.classes > 500:
             raise KeyboardInterrupt
 
-    for options, why in (
-        ({"progress": interrupt}, "interrupted"),
-        ({"time_limit": 0.2}, "time-limit"),
-    ):
-        result = census(endless(), **options)
-        assert (result.stopped, counts(result)) == (why, {(1,): result.classes})
+    result = census(endless(), progress=interrupt)
+    assert (result.stopped, counts(result)) == ("interrupted", {(1,): result.classes})
+    assert result.classes > 500
+
+    result = census(endless(), time_limit=0.2)
+    so_far = {(1,): result.classes} if result.classes else {}  # a busy machine may count none
+    assert (result.stopped, counts(result)) == ("time-limit", so_far)
 
 
 def test_the_list_goes_alone_to_standard_output(cli, tmp_path):
