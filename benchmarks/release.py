@@ -5,6 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import tomllib
 import venv
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -25,6 +26,9 @@ def install(source: Path, folder: Path) -> Path:
     subprocess.run([*pip, "install", "-q", "--no-deps", source], check=True, capture_output=True)
     packages = next(folder.glob("lib/python*/site-packages"))
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    # An earlier commit may need a package that this one has dropped.
+    needed = tomllib.loads((source / "pyproject.toml").read_text())["project"]["dependencies"]
+    subprocess.run([*pip, "install", "-q", *needed], check=True, capture_output=True)
     return folder / "bin/vcdim"
 
 
