@@ -5,6 +5,7 @@ import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 
 from assess import write_predictions
 from harness import agree, build, heading, measure, measure_in_turns, parser, row, run_once
@@ -64,9 +65,9 @@ def main(commit: str, baselines: Path | None, folder: Path) -> None:
     certify = [new, "certify", table, "--truth", "truth", "--prediction", "a"]
     runs = measure_in_turns([certify, [sys.executable, "-c", PANDAS, table]], 3)
     row("`certify` on ten million rows, and `read_csv` with `crosstab`", *runs)
-    now, then = (
-        float(run_once([one.with_name("python"), "-c", SMALL_CALLS]).output) for one in (new, old)
-    )
+    loops = [[one.with_name("python"), "-c", SMALL_CALLS] for one in (new, old)]
+    turns = [[float(run_once(loop).output) for loop in loops] for _ in range(7)]
+    now, then = map(median, zip(*turns, strict=True))
     print(f"\nIn a loop, `vc_dimension` of a 10 × 8 array takes {1e6 * now:.0f} µs.")
     print(f"Commit {commit} takes {then / now:.0f} times as long.")
 
