@@ -260,3 +260,27 @@ def test_bad_files_get_their_cause_and_place(cli, saved, name, content, cause):
 def test_bad_objects(arguments, cause):
     with pytest.raises(vcdim.InputError, match=cause):
         vcdim.vc_dimension(*arguments)
+
+
+@pytest.mark.parametrize("format", [None, "graph"])
+@pytest.mark.parametrize("dtype", [bool, "i1", ">i4", "u8", "f2", "f8", np.longdouble])
+def test_a_small_array_is_read_as_a_large_one_is(dtype, format, monkeypatch):
+    def reading(array):
+        try:
+            table = vcdim.finite_class(array, format=format).table()
+        except vcdim.InputError as error:
+            return str(error)
+        return vars(table) | {"rows": list(table.rows), "columns": list(table.columns)}
+
+    draw = np.random.default_rng(0)
+    labels = [[0, 1], [1], [0], [0, 1, 2]]
+    if np.dtype(dtype).kind in "if":
+        labels += [[-1, 1], [-1, 0, 1]]
+    if np.dtype(dtype).kind == "f":
+        labels += [[-0.0, 1], [0, 0.5, 1], [0, 1, np.nan]]
+    squares = [draw.choice(some, (6, 6)).astype(dtype) for some in labels]
+    arrays = [view for one in squares for view in (one, one.T, one[::-2], one[:0], one[:, :0])]
+    as_small = list(map(reading, arrays))
+    monkeypatch.setattr("vcdim.readers.arrays._FEW_CELLS", -1)
+    assert as_small == list(map(reading, arrays))
+    assert isinstance(as_small[0], dict)

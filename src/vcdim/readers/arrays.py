@@ -15,6 +15,9 @@ from vcdim.readers.matrices import as_matrix
 from vcdim.readers.options import OF_CLASSES, ReadOptions
 from vcdim.readers.table import NAME_HEADINGS, Table
 
+_OF_CLASSES = frozenset(OF_CLASSES)
+_FEW_CELLS = 256  # which Python checks in less time than it takes to call NumPy
+
 
 def from_array(source: Any, options: ReadOptions, name: str = "the matrix") -> Incidence | Table:
     if np.ma.is_masked(source):
@@ -23,7 +26,7 @@ def from_array(source: Any, options: ReadOptions, name: str = "the matrix") -> I
         return _from_frame(source, frame, options)
     check_shape(name, source.shape)
     weights = options.kind == "graph"
-    if options.stated().keys() <= {*OF_CLASSES}:
+    if _OF_CLASSES.issuperset(options.stated()):
         if hasattr(source, "tocoo"):
             return _from_sparse(name, source, weights)
         if (values := np.asarray(source)).dtype.kind in "biuf":
@@ -33,6 +36,9 @@ def from_array(source: Any, options: ReadOptions, name: str = "the matrix") -> I
 
 def from_dense(name: str, values: NDArray[Any], weights: bool = False) -> Incidence:
     rows, columns = values.shape
+    if values.size <= _FEW_CELLS and {0, 1}.issuperset(values.ravel().tolist()):
+        one_rows, one_columns = [array("I", part.tolist()) for part in values.nonzero()]
+        return Incidence(name, Numbered(rows), Numbered(columns), one_rows, one_columns)
     signs = weights and values.dtype.kind in "if" and values.size and (abs(values) == 1).all()
     ones = _ones(name, values, lambda index: divmod(index, columns), False, weights and not signs)
     check_size(name, rows, columns, int(np.count_nonzero(ones)))
@@ -61,9 +67,8 @@ def _from_frame(source: Any, frame: Frame, options: ReadOptions) -> Incidence | 
         return from_object(source, options)
     if options.kind == "graph" and options.columns is not None:
         return from_ends(name, ends_of(from_object(source, options, name), options))
-    plain = options.stated().keys() <= {*OF_CLASSES} and NAME_HEADINGS.isdisjoint(
-        map(str.lower, names)
-    )
+    names_no_rows = NAME_HEADINGS.isdisjoint(map(str.lower, names))
+    plain = names_no_rows and _OF_CLASSES.issuperset(options.stated())
     table = _from_numbers(name, source, frame, options.kind == "graph") if plain else None
     table = table or as_matrix(from_object(source, options, name), options)
     if len(table.columns) == len(names):
@@ -100,7 +105,7 @@ def _ones(
 ) -> NDArray[np.bool_]:
     """Where the labels are 1. `place` turns a flat index into a row and a column."""
 
-    def fault(faulty: NDArray[np.bool_], message: str) -> str:
+    def fault(faulty: "NDArray[np.bool_]", message: str) -> str:
         row, column = place(index := int(faulty.argmax()))
         value = quoted(values.item(index))
         return f"{name}, row {row}, column {column} (counting from 0): {value} {message}"
