@@ -70,6 +70,8 @@ def _is_too_long(text: str) -> bool:
 
 
 def _as_integer(value: Any) -> int | None:
+    if type(value) is int:
+        return value
     if isinstance(value, bool):
         return None
     if not isinstance(value, str | float):

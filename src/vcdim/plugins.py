@@ -5,8 +5,6 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-_import = cache(import_module)
-
 
 def names_in(package: ModuleType) -> tuple[str, ...]:
     """As users type them, with - for _. Nothing is imported."""
@@ -21,6 +19,7 @@ def _names(*folders: str) -> tuple[str, ...]:
     return tuple(sorted(stem.replace("_", "-") for stem in stems))
 
 
+@cache
 def load(package: ModuleType, name: str) -> ModuleType:
     """The module for one of `names_in(package)`."""
-    return _import(f"{package.__name__}.{name.replace('-', '_')}")
+    return import_module(f"{package.__name__}.{name.replace('-', '_')}")

@@ -142,7 +142,7 @@ def by_content(source: object, points: object, options: ReadOptions) -> "Explici
 
 def _unlike_a_name(source: object) -> object:
     """No file's result may pass for that of a named class."""
-    if isinstance(source, str | os.PathLike) and is_name(os.fspath(source)):
+    if isinstance(source, (str, os.PathLike)) and is_name(os.fspath(source)):
         return os.path.join(os.curdir, source)
     return source
 

@@ -56,7 +56,7 @@ def measure(family: FiniteClass, runner: Runner) -> Dimension | None:
     if found is None:
         return None
     shattered, nodes, distinct = found
-    witness, seconds = list(ones_of(shattered)), round(runner.reporter.elapsed, 3)
+    witness, seconds = list(ones_of(shattered)), runner.reporter.elapsed
     unit = {"start": (), "end": (), "nodes": nodes}
     refutation = {"format": 2, "size": len(witness) + 1, "units": [unit], "generators": ()}
     return Dimension(
@@ -66,12 +66,13 @@ def measure(family: FiniteClass, runner: Runner) -> Dimension | None:
         method="search",
         refutation=refutation if distinct >> len(witness) + 1 and points > len(witness) else None,
         evidence=_Deferred(lambda: family.report_witness(witness)["evidence"]),
-        stats=_Deferred(partial(_stats, family, runner, {"nodes": nodes, "seconds": seconds})),
+        stats=_Deferred(partial(_stats, family, runner, nodes, seconds)),
         **family.report(),
     )
 
 
-def _stats(family: FiniteClass, runner: Runner, known: dict[str, Any]) -> dict[str, Any]:
+def _stats(family: FiniteClass, runner: Runner, nodes: int, seconds: float) -> dict[str, Any]:
     """With the table's group, as for any other."""
     group = family.group(Runner(runner.settings._replace(time_limit=float("inf"))))
+    known = {"nodes": nodes, "seconds": round(seconds, 3)}
     return {**runner.reporter.ending()["stats"], **known, **group.stats()}

@@ -14,6 +14,8 @@ from vcdim.readers.options import NO_OPTIONS, ReadOptions
 from vcdim.readers.table import Table
 from vcdim.readers.text import File, read_text, sizes
 
+_FILES = str, os.PathLike, File
+
 
 def read_class(
     source: object, points: object = None, options: ReadOptions = NO_OPTIONS
@@ -35,7 +37,7 @@ def read_labels(source: object, points: object, options: ReadOptions) -> LabelTa
 def _read(
     source: object, points: object, options: ReadOptions
 ) -> tuple[Incidence | Table, str | None, ReadOptions]:
-    if not isinstance(source, str | os.PathLike | File):
+    if not isinstance(source, _FILES):
         return read_object(source, points, options), None, options
     if points is not None:
         raise InputError("a list of points goes with a list of classifiers, not with a file")
@@ -47,8 +49,8 @@ def _as_class(found: Incidence | Table, name: str | None, options: ReadOptions) 
     table = as_matrix(found, options) if isinstance(found, Table) else found
     if name:
         table.source = {**options.saved(), "file_format": name}
-    elif stated := {key: one for key, one in options.saved().items() if key != "format"}:
-        table.source = stated
+    elif options.stated().keys() - {"kind"}:
+        table.source = {key: one for key, one in options.saved().items() if key != "format"}
     if "graph" in (options.kind or (name and formats.load(name).gives[0]), table.kind):
         to_neighborhoods(table, options.neighborhoods or "closed", bool(options.directed))
     elif options.neighborhoods or options.directed:
@@ -58,5 +60,6 @@ def _as_class(found: Incidence | Table, name: str | None, options: ReadOptions) 
     else:
         table.read = sizes(table.kind, classifier=len(table.rows), point=len(table.columns))
     table.source = {"format": table.kind, **table.source}
-    table.read = f"{formats.load(name).title if name else ''} {table.read}".strip()
+    if name:
+        table.read = f"{formats.load(name).title} {table.read}".strip()
     return table

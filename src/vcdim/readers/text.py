@@ -113,7 +113,7 @@ def check_limit(name: str, size: int, most: int, what: str) -> None:
 
 def sizes(what: str, **counts: int) -> str:
     """What a result says that it read, such as "matrix, 4 rows, 1 column"."""
-    return ", ".join([what.strip(), *(counted(count, one) for one, count in counts.items())])
+    return ", ".join([what.strip(), *map(counted, counts.values(), counts)])
 
 
 def either(keyword: str) -> str:

@@ -8,10 +8,12 @@ from functools import cache
 from vcdim import _core
 from vcdim.errors import InputError, quoted
 
+_available = cache(_core.instruction_sets)
+
 
 def instruction_set() -> str:
     """The fastest kernels that this processor runs, unless VCDIM_SIMD names others."""
-    available = _core.instruction_sets()
+    available = _available()
     wanted = os.environ.get("VCDIM_SIMD", "").strip().lower()
     if wanted and wanted not in available:
         raise InputError(

@@ -21,6 +21,7 @@ with lazy_imports():
 
 
 _POLL_SECONDS = 0.05
+_AS_IT_IS = nullcontext()
 
 
 class OutOfTime(Exception):
@@ -77,12 +78,13 @@ class Runner:
 
     def building(self) -> AbstractContextManager[None]:
         """For the work before a search. At the time limit it is refused."""
-        return building(self.settings.time_limit, self.reporter.started)
+        limit = self.settings.time_limit
+        return building(limit, self.reporter.started) if limit < inf else _AS_IT_IS
 
     def spread(self, fingerprint: Callable[[], str], question: str) -> AbstractContextManager[None]:
         """Spreads the block's search over the runs or machines that the settings name."""
         is_spread = self.settings.is_remote or self.settings.checkpoint is not None
-        return self._spread(fingerprint, question) if is_spread else nullcontext()
+        return self._spread(fingerprint, question) if is_spread else _AS_IT_IS
 
     @contextmanager
     def _spread(self, fingerprint: Callable[[], str], question: str) -> Iterator[None]:
