@@ -15,7 +15,6 @@ from vcdim.readers.matrices import as_matrix
 from vcdim.readers.options import OF_CLASSES, ReadOptions
 from vcdim.readers.table import NAME_HEADINGS, Table
 
-_OF_CLASSES = frozenset(OF_CLASSES)
 _FEW_CELLS = 256  # which Python checks in less time than it takes to call NumPy
 
 
@@ -26,7 +25,7 @@ def from_array(source: Any, options: ReadOptions, name: str = "the matrix") -> I
         return _from_frame(source, frame, options)
     check_shape(name, source.shape)
     weights = options.kind == "graph"
-    if _OF_CLASSES.issuperset(options.stated()):
+    if options.stated().keys() <= {*OF_CLASSES}:
         if hasattr(source, "tocoo"):
             return _from_sparse(name, source, weights)
         if (values := np.asarray(source)).dtype.kind in "biuf":
@@ -68,7 +67,7 @@ def _from_frame(source: Any, frame: Frame, options: ReadOptions) -> Incidence | 
     if options.kind == "graph" and options.columns is not None:
         return from_ends(name, ends_of(from_object(source, options, name), options))
     names_no_rows = NAME_HEADINGS.isdisjoint(map(str.lower, names))
-    plain = names_no_rows and _OF_CLASSES.issuperset(options.stated())
+    plain = names_no_rows and options.stated().keys() <= {*OF_CLASSES}
     table = _from_numbers(name, source, frame, options.kind == "graph") if plain else None
     table = table or as_matrix(from_object(source, options, name), options)
     if len(table.columns) == len(names):

@@ -15,10 +15,9 @@ MOST_ONES = 200_000_000
 
 
 def check_size(name: str, rows: int, columns: int, ones: int = 0) -> None:
-    if rows > MOST_LINES or columns > MOST_LINES or ones > MOST_ONES:
-        check_limit(name, rows, MOST_LINES, "rows")
-        check_limit(name, columns, MOST_LINES, "columns")
-        check_limit(name, ones, MOST_ONES, "ones")
+    check_limit(name, rows, MOST_LINES, "rows")
+    check_limit(name, columns, MOST_LINES, "columns")
+    check_limit(name, ones, MOST_ONES, "ones")
 
 
 def check_distinct(place: str, names: Sequence[str]) -> None:
@@ -45,7 +44,7 @@ class Numbered(Named):
     """The names "0", "1", ... without storing them."""
 
     def __init__(self, size: int, first: int = 0) -> None:
-        self._numbers, self._name = range(first, first + size), str
+        super().__init__(range(first, first + size), str)
 
 
 def numbering() -> dict[str, int]:
