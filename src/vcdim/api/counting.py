@@ -19,6 +19,7 @@ from vcdim.search.settings import Settings
 with lazy_imports():
     from vcdim.core.figures import check_plot_path
     from vcdim.plots.labelings import require_drawable
+    from vcdim.readers.patterns import read_labeling
 
 
 def count_labelings(
@@ -27,6 +28,7 @@ def count_labelings(
     *,
     missing: bool = False,
     list: bool = False,
+    labels: object = None,
     plot: str | os.PathLike[str] | None = None,
     weights_for: str | None = None,
     polynomial: bool = False,
@@ -44,6 +46,8 @@ def count_labelings(
             as exact numbers. For a finite class they are names.
         missing: Whether to find a labeling that no classifier gives.
         list: Whether to list all that occur, in + and -.
+        labels: A label for each point: text in + and -, or booleans, 0 and 1, or ±1. The result
+            then has a `member` that gives them, or an `obstacle`: rows whose labels none gives.
         plot: A PNG, SVG or PDF file to draw them to.
         weights_for: For an Ising perceptron, a labeling whose weights are wanted.
         polynomial: For halfspaces and polynomials, whether to give the characteristic polynomial of
@@ -82,7 +86,11 @@ def count_labelings(
     sample = counter.read_points(points, for_points)
     if plot is not None:
         require_drawable(family, sample)
-    result = labelings.measure(counter, sample, runner, missing, list, given)
+    if labels is None:
+        result = labelings.measure(counter, sample, runner, missing, list, given)
+    else:
+        labeling = read_labeling(labels, len(sample.points))
+        result = labelings.with_labels(counter, sample, runner, labeling, missing, list, given)
     result = result._with_figure(LabelingsOfSample(family, sample))
     if plot is not None:
         result.plot(plot)

@@ -84,7 +84,9 @@ def count_interval(saved: "SavedCount") -> tuple[int, int, int | None]:
     size, (lower, upper) = saved.points, interval(saved)
     follows = {
         True: lower.bit_length() > size,
-        False: saved.missing is not None or (upper is not None and upper.bit_length() <= size),
+        False: saved.missing is not None
+        or saved.reached is False
+        or (upper is not None and upper.bit_length() <= size),
     }
     if saved.shattered is not None and not follows[saved.shattered]:
         raise Refuted("'shattered' does not follow from the two bounds")

@@ -22,6 +22,7 @@ with lazy_imports():
 @click.argument("points", metavar="FILE")
 @click.option("--missing", is_flag=True, help="Show a labeling that no member gives.")
 @click.option("--list", is_flag=True, help="Print all that occur, and nothing else.")
+@click.option("--labels", metavar="+-+...", help="Show a member that gives them, or an obstacle.")
 @plot_option
 @click.option("--weights-for", metavar="+-+...", help="ising:N: show weights for this labeling.")
 @click.option("--polynomial", is_flag=True, help="Show the hyperplanes' characteristic polynomial.")

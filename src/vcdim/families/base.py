@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from vcdim.results.count import Count
     from vcdim.search.runner import Runner
     from vcdim.shapes import Point
+    from vcdim.shapes.examples import Examples, Fit
     from vcdim.shapes.regions import Regions, View
 
 
@@ -49,6 +50,13 @@ class CountsLabelings(Protocol):
 
     def obstacle(self, points: Sequence[Any], budget: Budget) -> Obstacle | None:
         """Finds labels for some of the points that no member gives. None if they are shattered."""
+
+    def fit(self, examples: "Examples", budget: Budget) -> "Fit":
+        """Finds a member that gives the examples their labels, or a conflict among them.
+
+        The examples may be none, or repeat a point. The conflict need not be minimal, and may be
+        all of them. It raises OutOfReach, with the reason, if it cannot tell.
+        """
 
 
 class DrawsMembers(Protocol):

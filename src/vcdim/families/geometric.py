@@ -4,7 +4,8 @@ from abc import abstractmethod
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from vcdim.core.errors import InputError
+from vcdim.core.bits import labeling_of
+from vcdim.core.errors import InputError, OutOfReach
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget, most_held
 from vcdim.families.base import CountsLabelings, DrawsMembers
@@ -15,6 +16,7 @@ from vcdim.results.evidence import (
     Evidence,
 )
 from vcdim.shapes import Point
+from vcdim.shapes.examples import Conflict, Examples, Fit
 from vcdim.shapes.labelings import Runs, by_runs, count_runs
 
 with lazy_imports():
@@ -75,6 +77,13 @@ class GeometricClass(TheoremClass):
         """Finds labels that no member gives, among one or more distinct points."""
         return obstacle_in_prefixes(self.labelings, points, budget)
 
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        """Fits any number of distinct points. Without a method of its own, a class can only tell
+        from its list that there is no member."""
+        if labeling_of(examples.labels) in self.labelings(examples.points, budget):
+            raise OutOfReach(f"{self.name} gives these labels, but cannot name its members")
+        return Conflict(range(len(examples.points)))
+
     def count_plainly(self, points: Sequence[Point], budget: Budget) -> int:
         """Counts the labelings of one or more distinct points, without native code."""
         if self.runs:
@@ -112,6 +121,15 @@ class GeometricClass(TheoremClass):
             places = list(first.values())
             return {places[at]: label for at, label in found.items()}
         return {first[points[repeats[0]]]: True, repeats[0]: False} if repeats else None
+
+    def fit(self, examples: Examples, budget: Budget) -> Fit:
+        budget.spend(10 + 2 * len(examples.points))
+        first: dict[Point, int] = {}
+        for at, point in enumerate(examples.points):
+            if examples.labels[earlier := first.setdefault(point, at)] != examples.labels[at]:
+                return Conflict((earlier, at))
+        found = self._fit(examples.only(places := list(first.values())), budget)
+        return found.among(places) if isinstance(found, Conflict) else found
 
     def regions(self, view: "View", budget: Budget) -> "Regions":
         runs = self.runs
@@ -154,6 +172,7 @@ class GeometricClass(TheoremClass):
             read=table.read,
             notes=tuple(table.notes),
             assumptions=("each cell is an exact decimal",),
+            units=points.units_of(self.needs_distances),
         )
 
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "GeometricCount":

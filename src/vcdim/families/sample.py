@@ -16,6 +16,8 @@ with lazy_imports():
     from vcdim.core.proven import ProvenBounds
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from vcdim.search.runner import Runner
 
 Obstacle = dict[int, bool]
@@ -38,6 +40,8 @@ class Sample(NamedTuple):
     read: str | None = None
     notes: tuple[str, ...] = ()
     assumptions: tuple[str, ...] = ()
+    units: "Sequence[Fraction]" = ()
+    """What 1 is worth in each coordinate, in the user's own numbers. Without any, it is 1."""
 
     def added_to(self, report: ClassReport) -> ClassReport:
         """Adds to the report of a class how the points were read."""

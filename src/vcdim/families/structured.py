@@ -16,6 +16,7 @@ from vcdim.families.base import Named
 from vcdim.families.finite_class import FiniteClass
 from vcdim.families.sample import Sample
 from vcdim.readers.options import ReadOptions
+from vcdim.shapes.examples import Conflict, Examples, Fit
 
 with lazy_imports():
     from vcdim.readers.points import points_by_names
@@ -138,6 +139,16 @@ class StructuredClass(FiniteClass, Named):
                 budget.hold(members, len(points))
         return members
 
+    def fit(self, examples: Examples, budget: Budget) -> Fit:
+        """Finds a member that gives these labels. Else the conflict ends at the latest point where
+        some member first errs."""
+        wanted, latest = labeling_of(examples.labels), 0
+        for member, labeling in self.rows(examples.points, budget):
+            if not (wrong := labeling ^ wanted):
+                return NumberedMember(self, member)
+            latest = max(latest, wrong & -wrong)
+        return Conflict(range(latest.bit_length()))
+
     def count_by_formula(self, points: Sequence[int]) -> int | None:
         """The number of labelings of these distinct points, if that needs no list of them."""
         return None
@@ -152,6 +163,19 @@ class StructuredClass(FiniteClass, Named):
 
     def __getstate__(self) -> dict[str, Any]:
         return uncached(self)
+
+
+class NumberedMember(NamedTuple):
+    """A member of a finite class, which a result gives by its name."""
+
+    family: StructuredClass
+    number: int
+
+    def contains(self, point: int) -> bool:
+        return self.family.contains(self.number, point)
+
+    def parameters(self, examples: Examples) -> str:
+        return self.family.distinct_member_name(self.number)
 
 
 class Transposed(StructuredClass):

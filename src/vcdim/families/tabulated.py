@@ -19,6 +19,7 @@ from vcdim.results.base import ClassReport, after_search
 from vcdim.results.evidence import (
     Evidence,
 )
+from vcdim.shapes.examples import Examples, Fit
 
 with lazy_imports():
     from vcdim.bounds.sized import SizeAndDimension
@@ -221,6 +222,9 @@ class TabulatedClass(HypothesisClass):
 
     def obstacle(self, points: Sequence[int], budget: Budget) -> Obstacle | None:
         return obstacle_in_prefixes(self.labelings, points, budget)
+
+    def fit(self, examples: Examples, budget: Budget) -> Fit:
+        return self.definition.fit(examples, budget)
 
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "Count":
         points = list(dict.fromkeys(sample.points))

@@ -54,10 +54,6 @@ class IsingCount(Count):
     """The points that were given."""
     min_frequency: int | None = None
     """The fewest weight vectors that give any one labeling. It is 0 unless they are shattered."""
-    labeling: str | None = None
-    """The labeling that weights were asked for."""
-    reached: bool | None = None
-    """Whether any weights give `labeling`."""
     weights: str | None = None
     """Weights that give the `labeling`."""
     threshold: int | None = None

@@ -8,11 +8,29 @@ from vcdim.core.errors import OutOfReach
 from vcdim.core.stopping import MOST_STEPS, Budget
 from vcdim.families.base import CountsLabelings
 from vcdim.families.sample import Sample, as_labeling
+from vcdim.measures.members import Realizer
 from vcdim.results.count import Count
 from vcdim.search.runner import Runner
 
 MOST_LISTED = 10**6
 _MOST_STEPS_TO_LIST = 10 * MOST_STEPS
+
+
+def with_labels(
+    counter: CountsLabelings,
+    sample: Sample,
+    runner: Runner,
+    labeling: str,
+    missing: bool,
+    listed: bool,
+    options: dict[str, Any],
+) -> Count:
+    """Answers for one labeling first, and then counts."""
+    realizer = Realizer(counter, sample, labeling)
+    with runner.stoppable():
+        realizer.run(Budget.unless(runner.settings.has_time_limit))
+    result = measure(counter, sample, runner.next_part(), missing, listed, options)
+    return replace(result, **realizer.found)
 
 
 def measure(

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from operator import mul
 
 from vcdim.core.errors import InputError, counted, option, quoted
@@ -37,6 +38,11 @@ class Points:
         """The points with all columns in one unit, so that distances are true."""
         factors, _ = _in_one_unit(self.units)
         return [tuple(map(mul, row, factors)) for row in self.rows]
+
+    def units_of(self, is_true_to_scale: bool) -> list[Fraction]:
+        """The value of 1 in each column of `true_to_scale`, or else of `rows`."""
+        units = [_in_one_unit(self.units)[1]] * len(self.units) if is_true_to_scale else self.units
+        return [Fraction(*unit) for unit in units]
 
 
 def exact_points(

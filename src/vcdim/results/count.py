@@ -1,8 +1,8 @@
 """The number of labelings of given points."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import Any, ClassVar, NotRequired, TypedDict
 
 from vcdim.results.base import Interval, SavedInterval
 from vcdim.results.drawable import Drawable
@@ -12,6 +12,7 @@ from vcdim.results.schema import (
     Natural,
     Saved,
     inlined,
+    optional,
 )
 
 SAMPLE_ONLY = (
@@ -20,12 +21,29 @@ SAMPLE_ONLY = (
 )
 
 
+class Realization(TypedDict):
+    """The fields of a `Count` that say whether some member gives one labeling."""
+
+    labeling: str
+    reached: NotRequired[bool]
+    member: NotRequired[Mapping[str, Any] | str]
+    obstacle: NotRequired[tuple[int, ...]]
+    minimal: NotRequired[bool]
+    undecided: NotRequired[str]
+
+
 class SavedCount(SavedInterval):
     points: Natural
     shattered: bool | None = None
     evidence: Evidence = inlined()
     missing: str | None = None
     labelings: Sequence[str] | None = None
+    labeling: str | None = None
+    reached: bool | None = None
+    member: Mapping[str, Any] | str | None = None
+    obstacle: Sequence[Natural] | None = None
+    minimal: bool | None = optional()
+    undecided: str | None = optional()
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -51,13 +69,25 @@ class Count(Interval, Drawable):
     """A labeling that no member gives, as + and - for the points in turn, if one was asked for."""
     labelings: tuple[str, ...] | None = None
     """All the labelings that occur, if they were asked for."""
+    labeling: str | None = None
+    """The labels that a member was asked for, as + and -."""
+    reached: bool | None = None
+    """Whether some member gives `labeling`. None if that was not asked, or is not known."""
+    member: Mapping[str, Any] | str | None = field(default=None, hash=False)
+    """A member that gives `labeling`: its exact parameters as text, or else its name."""
+    obstacle: tuple[int, ...] | None = None
+    """Rows, counted from 0, to which no member gives their labels in `labeling`."""
+    minimal: bool | None = None
+    """Whether it was shown that no row of `obstacle` can be dropped."""
+    undecided: str | None = None
+    """Why `labeling` has neither a member nor an obstacle."""
 
     @property
     def shattered(self) -> bool | None:
         """Whether the points get every labeling. None if the interval leaves that open."""
         if self.lower.bit_length() > self.points:
             return True
-        if self.missing:
+        if self.missing or self.reached is False:
             return False
         return None if self.upper is None or self.upper.bit_length() > self.points else False
 
@@ -65,6 +95,7 @@ class Count(Interval, Drawable):
         verdict = {True: "are shattered", False: "are not shattered", None: "may be shattered"}
         points = "this point" if self.points == 1 else f"these {self.points:,} points"
         return [
+            *self._labeling_lines(),
             *self._in_words(f"Labelings of {points} by {self.class_name}"),
             f"The points {verdict[self.shattered]}.",
             *self._details(),
@@ -74,6 +105,20 @@ class Count(Interval, Drawable):
                 if self.labelings
                 else []
             ),
+        ]
+
+    def _labeling_lines(self) -> list[str]:
+        if self.member is not None:
+            return [f"A member of {self.class_name} gives these labels: {_in_words(self.member)}"]
+        if self.obstacle is None or self.labeling is None:
+            return [f"Whether a member gives these labels is not known: {self.undecided}."] * bool(
+                self.undecided
+            )
+        rows = ", ".join(f"{row} ({self.labeling[row]})" for row in self.obstacle) or "none"
+        return [
+            f"No member of {self.class_name} gives these labels.",
+            f"None gives even these rows, counted from 0, their labels: {rows}",
+            "No row of them can be dropped." if self.minimal else "Fewer of them may be enough.",
         ]
 
     def _details(self) -> list[str]:
@@ -125,6 +170,20 @@ class GeometricCount(Count):
         if self.characteristic_polynomial:
             lines.append(f"Characteristic polynomial: {_in_t(self.characteristic_polynomial)}")
         return [*lines, SAMPLE_ONLY]
+
+
+def _in_words(member: object, is_inner: bool = False) -> str:
+    """Writes a member's parameters on one line.
+
+    >>> _in_words({"first": {"center": ["1", "3/2"], "radius": "2"}})
+    'first = {center = (1, 3/2), radius = 2}'
+    """
+    if isinstance(member, Mapping):
+        text = ", ".join(f"{key} = {_in_words(value, True)}" for key, value in member.items())
+        return f"{{{text}}}" if is_inner else text
+    if isinstance(member, list | tuple):
+        return f"({', '.join(_in_words(item, True) for item in member)})"
+    return str(member)
 
 
 def _in_t(coefficients: tuple[int, ...]) -> str:

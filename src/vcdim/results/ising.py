@@ -9,8 +9,6 @@ from vcdim.results.schema import Integer, Natural, Positive, Saved
 
 class SavedIsingCount(SavedCount):
     min_frequency: Natural | None = None
-    labeling: str | None = None
-    reached: bool | None = None
     weights: str | None = None
     threshold: Integer | None = None
     patterns: Sequence[str]
