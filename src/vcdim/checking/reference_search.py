@@ -1,10 +1,11 @@
 """A second search for shattered sets, written for checking: NumPy, and no code of the first.
 
-It shares with the first only the meaning of a path, which docs/long-searches.md sets out.
+It shares with the first only the meaning of a path, which docs/formats.md sets out.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -13,6 +14,15 @@ from numpy.typing import NDArray
 Path = tuple[int, ...]
 Labels = NDArray[np.bool_]
 Names = NDArray[np.int64]
+Rows = NDArray[np.integer]
+Labeler = Callable[[Names, Rows], Labels]
+"""Gives a table of the candidates named, by the classifiers."""
+
+# Leaving a test out only lets more candidates through, so these two numbers affect speed alone.
+PATIENCE = 4
+"""A node tests no more cells once this many in a row have discarded little."""
+WIDEST_PAIRS = 24
+"""With more candidates than this for each branch, a node leaves the tests to its children."""
 
 
 class Rules(Protocol):
@@ -31,27 +41,44 @@ class Rules(Protocol):
         """The points chosen, as a witness."""
 
 
+class Cell:
+    """The classifiers with one labeling of the points chosen. Most cells are never looked at."""
+
+    def __init__(self, find_rows: Callable[[], Rows], size: float) -> None:
+        self._find_rows = find_rows
+        self.size = size
+        """A guess, which only decides the order of the tests."""
+
+    @classmethod
+    def of(cls, rows: Rows) -> "Cell":
+        return cls(lambda: rows, len(rows))
+
+    @cached_property
+    def rows(self) -> Rows:
+        return self._find_rows()
+
+    def halves(self, labels: Labeler, point: Names, ones: float) -> tuple["Cell", "Cell"]:
+        return (
+            Cell(lambda: self.rows.compress(labels(point, self.rows)[0]), ones),
+            Cell(lambda: self.rows.compress(~labels(point, self.rows)[0]), self.size - ones),
+        )
+
+
 @dataclass
 class Node:
     rules: Rules
     names: Names
     """The candidates, ascending."""
-    cells: list[Labels]
-    """For each labeling of the points chosen, a table of its classifiers by the candidates."""
+    labels: Labeler
+    cells: list[Cell]
     remaining: int
+    halved: bool = False
+    """Whether the parent has tested the candidates on the cells."""
 
 
 class Tree(Protocol):
     def roots(self, within: Callable[[Path], bool]) -> Iterator[tuple[Path, Node]]:
         """The first nodes, with their paths, that are `within` the unit and could hold a set."""
-
-
-def halving(cells: list[Labels], remaining: int) -> Labels:
-    """The candidates that leave room on both sides of every cell for the other points."""
-    need = 2 ** (remaining - 1)
-    ones = np.array([cell.sum(axis=0) for cell in cells])
-    sizes = np.array([[len(cell)] for cell in cells])
-    return np.asarray(((ones >= need) & (sizes - ones >= need)).all(axis=0))
 
 
 def find_shattered(
@@ -66,26 +93,21 @@ def find_shattered(
         tick()
         if node.remaining == 0:
             return node.rules.describe()
-        if node.remaining == 1:
-            return node.rules.after(int(node.names[0])).describe() if len(node.names) else None
+        node.cells.sort(key=lambda cell: cell.size)
         orbits = node.rules.orbits(node.names)
+        # The last point is tested on every cell, so a set that is returned is shattered.
+        if not node.halved or node.remaining == 1:
+            # A symmetry permutes the cells, so an orbit passes or fails as a whole.
+            _, first, orbit = np.unique(orbits, return_index=True, return_inverse=True)
+            kept = np.isin(node.names[first], _halving(node, node.names[first]))[orbit]
+            node.names, orbits = node.names[kept], orbits[kept]
+        if len(node.names) < node.remaining:
+            return None
+        if node.remaining == 1:
+            return node.rules.after(int(node.names[0])).describe()
         leaders = np.flatnonzero(orbits == node.names).tolist()
         branches = [x for x in leaders if within((*path, int(node.names[x])))]
-        for x, partners in _partners(node, branches):
-            name = int(node.names[x])
-            partners &= orbits >= name
-            if partners.sum() < node.remaining - 1:
-                continue
-            rules = node.rules.after(name)
-            kept = np.flatnonzero(partners)
-            kept = kept[rules.allowed(node.names[kept])]
-            if len(kept) < node.remaining - 1:
-                continue
-            cells: list[Labels] = []
-            for cell in node.cells:
-                narrow = cell.take(kept, axis=1)
-                cells += narrow[cell[:, x]], narrow[~cell[:, x]]
-            child = Node(rules, node.names[kept], cells, node.remaining - 1)
+        for name, child in _children(node, orbits, branches):
             if found := search(child, (*path, name)):
                 return found
         return None
@@ -96,24 +118,94 @@ def find_shattered(
     return None
 
 
-def _partners(node: Node, branches: list[int]) -> Iterator[tuple[int, Labels]]:
-    """For each branch, the candidates that cut every cell with it into four large enough parts."""
-    need = 2 ** (node.remaining - 2)
-    for at in range(0, len(branches), 256):
-        batch = branches[at : at + 256]
-        passing = np.ones((len(batch), len(node.names)), bool)
-        for cell in node.cells:
-            # Single precision counts exactly up to 2^24.
-            table: NDArray[np.floating] = cell.astype(
-                np.float32 if len(cell) < 2**24 else np.float64
-            )
-            ones = table.sum(axis=0)
-            both = table[:, batch].T @ table
-            only_first, only_second = ones[batch, None] - both, ones - both
-            neither = len(cell) - ones - only_first
-            passing &= (
-                np.minimum(np.minimum(both, neither), np.minimum(only_first, only_second)) >= need
-            )
-            if passing.sum(axis=1).max() < node.remaining - 1:
-                break
-        yield from zip(batch, passing, strict=True)
+def _useful_cells(node: Node, survivors: Callable[[], int]) -> Iterator[Cell]:
+    """The cells, smallest first, until nothing survives or the tests stop paying."""
+    idle = 0
+    for cell in node.cells:
+        before = survivors()
+        if not before or (idle >= PATIENCE and node.remaining > 2):
+            return
+        yield cell
+        idle = idle + 1 if survivors() > 0.97 * before else 0
+
+
+def _bits(node: Node, names: Names, cell: Cell) -> NDArray[np.uint64]:
+    """For each candidate named, its labels in the cell, 64 to a word."""
+    rows = cell.rows
+    packed = np.zeros((len(names), -(-len(rows) // 64) * 8), np.uint8)
+    step = 2**17 // (len(rows) + 1) + 1
+    for at in range(0, len(names), step):
+        labels = node.labels(names[at : at + step], rows)
+        packed[at : at + step, : -(-len(rows) // 8)] = np.packbits(labels, axis=1)
+    return packed.view(np.uint64)
+
+
+def _ones(bits: NDArray[np.uint64]) -> NDArray[np.int32]:
+    return np.asarray(np.einsum("ij->i", np.bitwise_count(bits), dtype=np.int32))
+
+
+def _halving(node: Node, names: Names) -> Names:
+    """Those of the names that leave room on both sides of the cells for the other points."""
+    need = 2 ** (node.remaining - 1)
+
+    def survivors() -> int:
+        return len(names)
+
+    for cell in _useful_cells(node, survivors):
+        ones = _ones(_bits(node, names, cell))
+        names = names[(ones >= need) & (len(cell.rows) - ones >= need)]
+    return names
+
+
+def _children(node: Node, orbits: Names, branches: list[int]) -> Iterator[tuple[int, Node]]:
+    by_pairs = len(node.names) <= WIDEST_PAIRS * len(branches)
+    step = 2**21 // len(node.names) + 1
+    for at in range(0, len(branches), step):
+        batch = np.array(branches[at : at + step])
+        # The sets that hold a point of an earlier orbit are covered by that orbit's branch.
+        later = (orbits >= node.names[batch, None]) & (node.names != node.names[batch, None])
+        first, second = later.nonzero()
+        first, ones = batch[first], []
+        if by_pairs:
+            first, second, ones = _quartering(node, first, second)
+        xs, starts, counts = np.unique(first, return_index=True, return_counts=True)
+        for x, start, count in zip(xs.tolist(), starts.tolist(), counts.tolist(), strict=True):
+            if count < node.remaining - 1:
+                continue
+            name, names = int(node.names[x]), node.names[second[start : start + count]]
+            rules = node.rules.after(name)
+            names = names[rules.allowed(names)]
+            if len(names) < node.remaining - 1:
+                continue
+            point, cells = node.names[x : x + 1], list[Cell]()
+            for place, cell in enumerate(node.cells):
+                known = int(ones[place][x]) if place < len(ones) else cell.size / 2
+                cells += cell.halves(node.labels, point, known)
+            yield name, Node(rules, names, node.labels, cells, node.remaining - 1, by_pairs)
+
+
+def _quartering(node: Node, first: Names, second: Names) -> tuple[Names, Names, list[Names]]:
+    """The pairs that cut the cells into four large enough parts, and each tested cell's ones."""
+    need, count, ones_by_cell = 2 ** (node.remaining - 2), len(node.names), []
+
+    def survivors() -> int:
+        return len(first)
+
+    for cell in _useful_cells(node, survivors):
+        used = np.zeros(count, bool)
+        used[first] = used[second] = True
+        bits, place = _bits(node, node.names[used], cell), np.cumsum(used) - 1
+        ones = np.zeros(count, np.int64)
+        ones[used] = _ones(bits)
+        ones_by_cell.append(ones)
+        both, step = np.empty(len(first), np.int64), 2**15 // (bits.shape[1] + 1) + 1
+        for at in range(0, len(first), step):
+            common = bits.take(place[first[at : at + step]], axis=0)
+            common &= bits.take(place[second[at : at + step]], axis=0)
+            both[at : at + step] = _ones(common)
+        only_first, only_second = ones[first] - both, ones[second] - both
+        neither = len(cell.rows) - both - only_first - only_second
+        passing = np.minimum(np.minimum(both, neither), np.minimum(only_first, only_second)) >= need
+        passing &= np.bincount(first[passing], minlength=count)[first] >= node.remaining - 1
+        first, second = first[passing], second[passing]
+    return first, second, ones_by_cell

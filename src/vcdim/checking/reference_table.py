@@ -12,7 +12,7 @@ from random import Random
 
 import numpy as np
 
-from vcdim.checking.reference_search import Labels, Names, Node, Path, halving
+from vcdim.checking.reference_search import Cell, Labels, Names, Node, Path, Rows, Rules
 from vcdim.checking.saved import Refuted
 from vcdim.readers.incidence import Incidence
 
@@ -146,7 +146,7 @@ class TableTree:
                 continue
             rules = _Stabilizer(self._names, root, self._group.stabilizer(root))
             if self._size == 1:
-                yield (root,), Node(rules, np.zeros(0, np.int64), [], 0)
+                yield (root,), _node(rules, np.zeros(0, np.int64), [np.zeros((1, 0), bool)], 0)
                 continue
             shared = Counter(y for row in self._rows_of[root] for y in self._points_of[row])
             need = 2 ** (self._size - 2)
@@ -157,10 +157,27 @@ class TableTree:
                 labels[self._rows_of[point], place] = True
             packed = np.packbits(labels, axis=1)
             labels = labels[np.unique(packed.view(f"V{packed.shape[1]}"), return_index=True)[1]]
-            cells = [labels[labels[:, 0]], labels[~labels[:, 0]]]
-            kept = halving(cells, self._size - 1)
-            names = root - np.array(points)[kept]
-            yield (root,), Node(rules, names, [cell[:, kept] for cell in cells], self._size - 1)
+            cells = [labels[labels[:, 0], 1:], labels[~labels[:, 0], 1:]]
+            yield (root,), _node(rules, root - np.array(points)[1:], cells, self._size - 1)
+
+
+def _node(rules: Rules, names: Names, cells: list[Labels], remaining: int) -> Node:
+    """Each of the cells is a table of its classifiers by the candidates."""
+    table = np.ascontiguousarray(np.concatenate(cells).T)
+
+    def labels(wanted: Names, rows: Rows) -> Labels:
+        return np.asarray(table[np.searchsorted(names, wanted)].take(rows, axis=1))
+
+    rows = np.split(np.arange(table.shape[1]), np.cumsum([len(cell) for cell in cells[:-1]]))
+    return Node(rules, names, labels, list(map(Cell.of, rows)), remaining)
+
+
+def _halving(cells: list[Labels], remaining: int) -> Labels:
+    """The candidates that leave room on both sides of every cell for the other points."""
+    need = 2 ** (remaining - 1)
+    ones = np.array([cell.sum(axis=0) for cell in cells])
+    sizes = np.array([[len(cell)] for cell in cells])
+    return np.asarray(((ones >= need) & (sizes - ones >= need)).all(axis=0))
 
 
 def _cells(labels: Labels, points: Sequence[int], names: Names) -> list[Labels]:
@@ -210,12 +227,12 @@ class QuadTree(TableTree):
 
         def extend(quad: Path, group: PlainGroup) -> Iterator[tuple[Path, Node]]:
             cells = _cells(labels, quad, points)
-            kept = halving(cells, self._size - len(quad))
+            kept = _halving(cells, self._size - len(quad))
             if len(quad) == 4:
                 rules = _NoTighterQuad(self._names, labels, min(map(len, cells)), group, quad)
                 kept[kept] = rules.allowed_by(list(combinations(quad, 3)), points[kept])
                 remaining = self._size - 4
-                yield quad, Node(rules, points[kept], [cell[:, kept] for cell in cells], remaining)
+                yield quad, _node(rules, points[kept], [cell[:, kept] for cell in cells], remaining)
                 return
             kept &= (group.lowest[points] == points) & (points > max(quad, default=-1))
             for point in points[kept].tolist():

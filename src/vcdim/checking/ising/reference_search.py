@@ -7,11 +7,12 @@ holds the parities, and is as good as any other: docs/pruning.md says why.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, combinations, permutations, product
 
 import numpy as np
 
-from vcdim.checking.reference_search import Labels, Names, Node, Path, halving
+from vcdim.checking.reference_search import Cell, Labels, Names, Node, Path, Rows
 
 MOST_INPUTS = 19
 Patterns = tuple[int, ...]
@@ -25,16 +26,16 @@ def _arrangements(quad: Sequence[int], inputs: int) -> Iterator[Patterns]:
 
 def _columns(patterns: Patterns, inputs: int) -> list[int]:
     """Writes each column as a number, whose bit k is 1 if pattern k + 1 differs from the first."""
-    differences = [pattern ^ patterns[0] for pattern in patterns[1:]]
-    return [sum((x >> i & 1) << k for k, x in enumerate(differences)) for i in range(inputs)]
+    differences = (np.array(patterns[1:]) ^ patterns[0])[:, None] >> np.arange(inputs) & 1
+    return list((2 ** np.arange(len(differences)) @ differences).tolist())
 
 
 def _with_parity(patterns: Names, inputs: int) -> Names:
     return np.asarray(patterns | np.bitwise_count(patterns).astype(np.int64) % 2 << inputs)
 
 
-def _labels(weights: Names, patterns: Names, inputs: int) -> Labels:
-    differences = weights.astype(np.uint32)[:, None] ^ patterns.astype(np.uint32)
+def _labels(inputs: int, patterns: Names, weights: Rows) -> Labels:
+    differences = patterns.astype(np.uint32)[:, None] ^ weights
     return np.asarray(np.bitwise_count(differences) <= inputs // 2)
 
 
@@ -161,16 +162,7 @@ class IsingTree:
         rules = _Symmetries(types, rank, self._threshold, images)
         # Negating the weights mirrors each cell, so the cells with one first label are enough.
         cell_of = types.cell_of_weights(quad)
-        weights = [np.flatnonzero(cell_of == cell) for cell in range(8)]
+        cells = [Cell.of(np.flatnonzero(cell_of == cell).astype(np.uint32)) for cell in range(8)]
         names = np.arange(2 ** (inputs - 1))
         names = names[types.least_rank(list(combinations(quad, 3)), names) >= rank]
-        if self._remaining:
-            orbits = rules.orbits(names)
-            leaders = np.unique(orbits)
-            passing = [
-                batch[halving([_labels(cell, batch, inputs) for cell in weights], self._remaining)]
-                for batch in np.array_split(leaders, len(leaders) // 256 + 1)
-            ]
-            names = names[np.isin(orbits, np.concatenate(passing))]
-        cells = [_labels(cell, names, inputs) for cell in weights]
-        return Node(rules, names, cells, self._remaining)
+        return Node(rules, names, partial(_labels, inputs), cells, self._remaining)
