@@ -165,7 +165,7 @@ def _children(node: Node, orbits: Names, branches: list[int]) -> Iterator[tuple[
         # The sets that hold a point of an earlier orbit are covered by that orbit's branch.
         later = (orbits >= node.names[batch, None]) & (node.names != node.names[batch, None])
         first, second = later.nonzero()
-        first, ones = batch[first], []
+        first, ones = batch[first], list[Names]()
         if by_pairs:
             first, second, ones = _quartering(node, first, second)
         xs, starts, counts = np.unique(first, return_index=True, return_counts=True)
