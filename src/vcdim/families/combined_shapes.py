@@ -25,14 +25,16 @@ from vcdim.families.geometric import GeometricClass
 from vcdim.families.line import LineClass
 from vcdim.families.records import off_the_origin
 from vcdim.families.sample import Obstacle
+from vcdim.families.spec import keyword_of
 from vcdim.families.theorem import TheoremClass
 from vcdim.shapes import Point
 from vcdim.shapes.convex import on_a_circle
+from vcdim.shapes.examples import Conflict, Examples, Fit, complement_of, under
 from vcdim.shapes.labelings import Runs, complements, unions
 
 with lazy_imports():
     from vcdim.sat import encodings
-    from vcdim.shapes import regions
+    from vcdim.shapes import axis_members, branching, regions
 
 if TYPE_CHECKING:
     from vcdim.sat.encodings import Encoding
@@ -45,13 +47,14 @@ _TRIAL_STEPS = 300_000
 
 def complement_of_shapes(name: str, inner: Operand) -> TheoremClass:
     if runs := _runs(inner):
-        return LineClass(name, (runs[1], runs[0]))
+        return LineClass(name, (runs[1], runs[0]), _Complement(name, inner).fit)
     return _Complement(name, inner)
 
 
 def either_of_shapes(name: str, first: Operand, second: Operand) -> TheoremClass:
     if (one := _runs(first)) and (other := _runs(second)):
-        return LineClass(name, (max(one[0], other[0]), max(one[1], other[1])))
+        runs = max(one[0], other[0]), max(one[1], other[1])
+        return LineClass(name, runs, _Either(name, first, second).fit)
     return _Either(name, first, second)
 
 
@@ -65,11 +68,18 @@ def union_of_shapes(name: str, first: Operand, second: Operand) -> TheoremClass:
         left, right = a | c, b | d  # two rays to one side make one
         most[left] = max(most[left], 2 * (inner + more) + 1 + left + right)
     # Leaving out the first run gives one fewer, from the other label.
-    return LineClass(name, (max(most[0], most[1] - 1), max(most[1], most[0] - 1)))
+    runs = max(most[0], most[1] - 1), max(most[1], most[0] - 1)
+    return LineClass(name, runs, _Union(name, first, second).fit)
 
 
 def _runs(family: Operand) -> Runs | None:
     return family.runs if isinstance(family, GeometricClass) else None
+
+
+def _spelled(family: TheoremClass) -> object:
+    """Tells classes apart, which their names do not for the complements in an intersection."""
+    parts = family.parts if isinstance(family, _Combined) else ()
+    return family.name, _runs(family), family.form, *map(_spelled, parts)
 
 
 def _rays_and_intervals(runs: Runs) -> list[tuple[int, int, int]]:
@@ -242,6 +252,11 @@ class _Complement(_Combined):
         found = self.shapes[0].obstacle(points, budget)
         return found and {at: not label for at, label in found.items()}
 
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        """An intersection is made of complements that bear its name, and that no member shows."""
+        found = complement_of(self.shapes[0].fit(examples.negated(), budget))
+        return under("complement_of", found) if keyword_of(self.name) == "complement" else found
+
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         inner, everything = self.shapes[0].regions(view, budget), (1 << len(view.points)) - 1
         return lambda labeling: regions.outside(inner(labeling ^ everything))
@@ -276,6 +291,10 @@ class _Either(_Combined):
             *self.shapes[0].labelings(points, budget),
             *self.shapes[1].labelings(points, budget),
         }
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        which, found = branching.either(self.shapes[0].fit, self.shapes[1].fit, examples, budget)
+        return under(("first", "second")[which], found)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         operands = [
@@ -339,6 +358,16 @@ class _Union(_Combined):
         is_twice = self.first.form == self.second.form
         second = first if is_twice else self.shapes[1].labelings(points, budget)
         return unions(first, second, len(points), budget)
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        first, second = (one.fit for one in self.shapes)
+        if (one := _runs(self.first)) and _runs(self.second):
+            for shares in axis_members.shared_runs(examples, one):
+                members = first(shares[0], budget), second(shares[1], budget)
+                if not isinstance(members[0], Conflict) and not isinstance(members[1], Conflict):
+                    return branching.union_of(members[0], members[1])
+        is_twice = _spelled(self.first) == _spelled(self.second)
+        return branching.union(first, first if is_twice else second, examples, budget)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         listed = [sorted(one.labelings(view.points, budget)) for one in self.shapes]

@@ -24,7 +24,7 @@ with lazy_imports():
     from vcdim.readers.sources import read_table
     from vcdim.results.count import GeometricCount
     from vcdim.search.chambers.counting import Counted
-    from vcdim.shapes import regions
+    from vcdim.shapes import axis_members, regions
 
 if TYPE_CHECKING:
     from vcdim.readers.points import Points
@@ -128,7 +128,9 @@ class GeometricClass(TheoremClass):
         for at, point in enumerate(examples.points):
             if examples.labels[earlier := first.setdefault(point, at)] != examples.labels[at]:
                 return Conflict((earlier, at))
-        found = self._fit(examples.only(places := list(first.values())), budget)
+        distinct = examples.only(places := list(first.values()))
+        too_many = axis_members.too_many_runs(distinct, self.runs) if self.runs else None
+        found = too_many or self._fit(distinct, budget)
         return found.among(places) if isinstance(found, Conflict) else found
 
     def regions(self, view: "View", budget: Budget) -> "Regions":

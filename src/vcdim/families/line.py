@@ -9,12 +9,17 @@ from typing import TYPE_CHECKING
 
 from vcdim.bounds.growth import log_cover, log_sauer
 from vcdim.bounds.interval_arithmetic import Ball
+from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget
 from vcdim.families.forms import Form
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.shapes import Point
+from vcdim.shapes.examples import Examples, Fit, Fitter
 from vcdim.shapes.labelings import Runs, by_runs, count_runs
+
+with lazy_imports():
+    from vcdim.shapes import axis_members
 
 if TYPE_CHECKING:
     from vcdim.shapes.regions import Regions, View
@@ -25,8 +30,9 @@ class LineClass(GeometricClass):
     count_method = "sorting"
     runs: Runs
 
-    def __init__(self, name: str, runs: Runs) -> None:
-        self.name, self.runs = name, runs
+    def __init__(self, name: str, runs: Runs, members: Fitter | None = None) -> None:
+        """`members` fits labels that have few enough runs. By default a member is intervals."""
+        self.name, self.runs, self._members = name, runs, members
         self.has_thresholds = max(runs) > 1
 
     @property
@@ -69,6 +75,11 @@ class LineClass(GeometricClass):
         first = self.runs[1] <= self.runs[0]
         alternating = {place: first == (at % 2 == 0) for at, place in enumerate(order)}
         return alternating if len(order) > self.shattered else None
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        if self._members:
+            return self._members(examples, budget)
+        return axis_members.intervals(examples, is_a_ray=self.runs == (2, 1))
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         return self.regions(view, budget)

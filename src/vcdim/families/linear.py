@@ -17,12 +17,13 @@ from vcdim.families.geometric import Arrangement, GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.theorem import BEYOND, MOST_SHOWN
 from vcdim.shapes import Point
+from vcdim.shapes.examples import Examples, Fit
 
 with lazy_imports():
     from vcdim.sat import encodings
     from vcdim.search.chambers.by_class import by_polynomials, through_origin
     from vcdim.search.chambers.normals import monomials
-    from vcdim.shapes import regions
+    from vcdim.shapes import linear_members, regions
     from vcdim.shapes.halfspaces import dependency, sign_patterns
 
 if TYPE_CHECKING:
@@ -113,6 +114,9 @@ class LinearClass(GeometricClass):
         first = points[: self.terms + 1]
         budget.spend(len(first) ** 2 * self.terms)
         return dependency(self._forms(first, budget))
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return linear_members.halfspace(examples, budget, self.features, self.bias)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         def lift(x: Any, y: Any) -> list[Any]:

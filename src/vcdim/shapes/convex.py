@@ -98,7 +98,7 @@ def hull(points: Sequence[Sequence[float]]) -> list[int]:
         kept: list[int] = []
         for at in places:
             while (
-                len(kept) > 1 and _orientation(points[kept[-2]], points[kept[-1]], points[at]) <= 0
+                len(kept) > 1 and orientation(points[kept[-2]], points[kept[-1]], points[at]) <= 0
             ):
                 kept.pop()
             kept.append(at)
@@ -114,5 +114,5 @@ def inside_the_hull(points: Sequence[Point]) -> dict[int, bool] | None:
     return None if inner is None else {at: at != inner for at in range(len(points))}
 
 
-def _orientation(a: Sequence[float], b: Sequence[float], c: Sequence[float]) -> float:
+def orientation(a: Sequence[float], b: Sequence[float], c: Sequence[float]) -> float:
     return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])

@@ -1,7 +1,9 @@
 """Labelled points, and the two things that a class can say of them: a member, or a conflict."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
+
+from vcdim.core.stopping import Budget
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -15,7 +17,7 @@ class Examples(NamedTuple):
 
     points: Sequence[Any]
     labels: Sequence[bool]
-    units: "Sequence[Fraction]" = ()
+    units: "Sequence[Fraction | int]" = ()
     """What 1 is worth in each coordinate, in the user's own numbers. Without any, it is 1."""
 
     def only(self, places: Iterable[int]) -> "Examples":
@@ -56,4 +58,40 @@ class Conflict(NamedTuple):
         return Conflict([places[at] for at in self.places], self.is_minimal)
 
 
+class Shape(NamedTuple):
+    """A `Member` that is made of two functions."""
+
+    contains: Callable[[Any], bool]
+    parameters: Callable[[Examples], Parameters]
+
+
 Fit: TypeAlias = Member | Conflict
+Fitter: TypeAlias = Callable[[Examples, Budget], Fit]
+
+
+def labelled_by(member: Member, examples: Examples) -> Examples:
+    """The same points, with the labels that the member gives them."""
+    return examples._replace(labels=list(map(member.contains, examples.points)))
+
+
+def complement_of(fit: Fit) -> Fit:
+    """Turns a fit of the opposite labels into one of these. The parameters stay the same."""
+    if isinstance(fit, Conflict):
+        return fit
+    return Shape(lambda point: not fit.contains(point), lambda own: fit.parameters(own.negated()))
+
+
+def under(key: str, fit: Fit) -> Fit:
+    """Puts a member's parameters into an object of their own."""
+    if isinstance(fit, Conflict):
+        return fit
+    return Shape(fit.contains, lambda examples: {key: fit.parameters(examples)})
+
+
+def with_a_plus(examples: Examples, features: int) -> Examples:
+    """Adds a + beyond all the points if there is none, to place a shape that is never empty."""
+    if any(examples.labels):
+        return examples
+    columns = list(zip(*examples.points, strict=True)) or [(0,)] * features
+    beyond = tuple(max(own) + (max(own) - min(own)) // 2 + 1 for own in columns)
+    return Examples([*examples.points, beyond], [*examples.labels, True], examples.units)

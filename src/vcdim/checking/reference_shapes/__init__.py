@@ -3,14 +3,22 @@
 Each module here has a table `DEFINITIONS`, from a class's keyword to a function of `Shapes` and
 the class's `Spec`. To add a definition is to add a module, or a row to the table of a related one.
 
+Its table `MEMBERS` says in the same way which label a member's stated parameters give to a point.
+
 A set of labelings is one integer here, with bit L set if the labeling L occurs.
 """
 
+import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import inf
+from typing import Any, NamedTuple
 
+from vcdim.checking.saved import Refuted
 from vcdim.core import plugins
-from vcdim.core.errors import OutOfReach
+from vcdim.core.arguments import MOST_DIGITS
+from vcdim.core.errors import OutOfReach, quoted
 from vcdim.core.stopping import Budget
 from vcdim.families.spec import Spec, keyword_of, split_operands
 from vcdim.families.theorem import MOST_SEARCHED_POINTS
@@ -20,11 +28,26 @@ Definition = Callable[["Shapes", Spec], int]
 """A function that gives the set of labelings of the class with that name."""
 
 
+Classifier = Callable[[Sequence[Fraction]], bool]
+Reader = Callable[[Spec, "Stated"], Classifier]
+"""A function that gives the classifier with these parameters, or else refutes them."""
+
+_NUMBER = re.compile(r"-?[0-9]+(/0*[1-9][0-9]*|(\.[0-9]+)?(e[-+]?[0-9]{1,3})?)")
+
+
 def definitions() -> dict[str, Definition]:
-    """Collects the `DEFINITIONS` of every module in this folder."""
-    package, found = sys.modules[__name__], dict[str, Definition]()
+    return _collected("DEFINITIONS")
+
+
+def readers() -> dict[str, Reader]:
+    return _collected("MEMBERS")
+
+
+def _collected(table: str) -> dict[str, Any]:
+    """Collects the table of this name from every module in this folder."""
+    package, found = sys.modules[__name__], dict[str, Any]()
     for name in plugins.names_in(package):
-        own = plugins.load(package, name).DEFINITIONS
+        own = getattr(plugins.load(package, name), table, {})
         assert found.keys().isdisjoint(own), f"{name} defines a class that another module defines"
         found |= own
     return found
@@ -38,6 +61,56 @@ def count(name: str, points: Sequence[Point], budget: Budget) -> int:
     if len(points) > MOST_SEARCHED_POINTS:
         raise OutOfReach(f"it has more than {MOST_SEARCHED_POINTS} points")
     return Shapes(list(dict.fromkeys(points)), budget).labelings(name).bit_count()
+
+
+def _spec_of(name: str) -> Spec:
+    first, *pairs = ("" if "(" in name else name.partition(":")[2]).split(",")
+    return Spec(name, first, dict(pair.split("=", 1) for pair in pairs if "=" in pair))
+
+
+class Stated(NamedTuple):
+    """A part of a result's `member`, which is refuted if it is not what its class asks for."""
+
+    value: Any
+    features: int
+    place: str = "'member'"
+
+    def classifier(self, name: str) -> Classifier:
+        """Reads it as a member of the class with this name."""
+        if not (reader := readers().get(keyword := keyword_of(name))):
+            raise OutOfReach(f"verify has no definition of its own for the members of {keyword}")
+        return reader(_spec_of(name), self)
+
+    def has(self, key: str) -> bool:
+        return isinstance(self.value, Mapping) and key in self.value
+
+    def fields(self, *keys: str) -> list["Stated"]:
+        """Returns the values of an object that has just these keys."""
+        is_object = isinstance(self.value, Mapping) and self.value.keys() == set(keys)
+        self.require(is_object, f"an object with the keys {', '.join(keys)}")
+        return [
+            Stated(self.value[key], self.features, f"{quoted(key)} in 'member'") for key in keys
+        ]
+
+    def items(self, most: float = inf) -> list["Stated"]:
+        self.require(isinstance(self.value, list | tuple), "a list")
+        self.require(len(self.value) <= most, f"a list of at most {most:,}")
+        return [self._replace(value=item) for item in self.value]
+
+    def number(self) -> Fraction:
+        is_short = isinstance(self.value, str) and len(self.value) <= MOST_DIGITS + 200
+        self.require(is_short and bool(_NUMBER.fullmatch(self.value)), "an exact number as text")
+        return Fraction(self.value)
+
+    def numbers(self, count: int | None = None) -> list[Fraction]:
+        """Returns so many numbers; by default one for each feature."""
+        count = self.features if count is None else count
+        self.require(len(items := self.items()) == count, f"a list of {count:,} numbers")
+        return [item.number() for item in items]
+
+    def require(self, holds: bool, what: str) -> None:
+        if not holds:
+            raise Refuted(f"{self.place} must be {what}, not {quoted(self.value)}")
 
 
 class Shapes:
@@ -54,9 +127,7 @@ class Shapes:
         keyword = keyword_of(name)
         if not (definition := definitions().get(keyword)):
             raise OutOfReach(f"verify has no definition of its own for {keyword}")
-        first, *pairs = ("" if "(" in name else name.partition(":")[2]).split(",")
-        options = dict(pair.split("=") for pair in pairs if "=" in pair)
-        return definition(self, Spec(name, first, options))
+        return definition(self, _spec_of(name))
 
     def operands(self, spec: Spec) -> list[int]:
         """Returns the set of labelings of each class in a combinator's brackets."""

@@ -1,9 +1,12 @@
 """Reference definitions of the classes that are made of thresholds on single features."""
 
+from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache, reduce
 from itertools import product
+from math import inf
 
-from vcdim.checking.reference_shapes import Definition, Shapes, with_any
+from vcdim.checking.reference_shapes import Classifier, Definition, Reader, Shapes, Stated, with_any
 from vcdim.core.bits import labeling_of
 from vcdim.families.spec import Spec
 
@@ -64,4 +67,62 @@ DEFINITIONS: dict[str, Definition] = {
     "squares": _squares,
     "stumps": lambda shapes, spec: _trees(shapes, 2),
     "trees": lambda shapes, spec: _trees(shapes, int(spec.options.get("leaves", shapes.size))),
+}
+
+
+def _ray(spec: Spec, member: Stated) -> Classifier:
+    threshold = member.fields("threshold")[0].number()
+    return lambda point: point[0] >= threshold
+
+
+def _some_intervals(spec: Spec, member: Stated) -> Classifier:
+    ends = [one.numbers(2) for one in member.fields("intervals")[0].items(int(spec.first or 1))]
+    return lambda point: any(low <= point[0] <= high for low, high in ends)
+
+
+def _box(spec: Spec, member: Stated) -> Classifier:
+    lower, upper = (corner.numbers() for corner in member.fields("lower", "upper"))
+    return lambda point: all(a <= x <= b for a, x, b in zip(lower, point, upper, strict=True))
+
+
+def _square(spec: Spec, member: Stated) -> Classifier:
+    stated = member.fields("center", "side")
+    center, side = stated[0].numbers(), stated[1].number()
+    return lambda point: all(2 * abs(x - c) <= side for x, c in zip(point, center, strict=True))
+
+
+def _tree(member: Stated, most_leaves: float) -> Classifier:
+    """Numbers the nodes in the order in which they are met, so that no depth is too much."""
+    stated, splits, labels = [member], {}, {}
+    for at, node in enumerate(stated):
+        if node.has("label"):
+            (label,) = node.fields("label")
+            label.require(label.value in ("1", "-1"), "1 or -1")
+            labels[at] = label.value == "1"
+        else:
+            feature, threshold, *sides = node.fields("feature", "threshold", "below", "above")
+            axis = feature.number()
+            feature.require(axis.denominator == 1 and 0 <= axis < member.features, "a feature")
+            splits[at] = int(axis), threshold.number(), len(stated)
+            stated += sides
+    member.require(len(labels) <= most_leaves, f"a tree of at most {most_leaves:,} leaves")
+
+    def label_of(point: Sequence[Fraction]) -> bool:
+        at = 0
+        while at in splits:
+            axis, threshold, below = splits[at]
+            at = below + (point[axis] > threshold)
+        return labels[at]
+
+    return label_of
+
+
+MEMBERS: dict[str, Reader] = {
+    "rays": _ray,
+    "intervals": _some_intervals,
+    "boxes": _box,
+    "rectangles": _box,
+    "squares": _square,
+    "stumps": lambda spec, member: _tree(member, 2),
+    "trees": lambda spec, member: _tree(member, int(spec.options.get("leaves", 0)) or inf),
 }

@@ -1,6 +1,7 @@
 """The reference definition of ellipses."""
 
-from vcdim.checking.reference_shapes import Definition, Shapes
+from vcdim.checking.reference_shapes import Classifier, Definition, Reader, Shapes, Stated
+from vcdim.checking.reference_shapes.linear import coefficients, sign_of
 from vcdim.core.bits import labeling_of
 from vcdim.core.lazy import lazy_imports
 from vcdim.families.spec import Spec
@@ -23,3 +24,13 @@ def _ellipses(shapes: Shapes, spec: Spec) -> int:
 
 
 DEFINITIONS: dict[str, Definition] = {"ellipses": _ellipses}
+
+
+def _ellipse(spec: Spec, member: Stated) -> Classifier:
+    terms = coefficients(member, 2)
+    a, b, c = (terms.get(term, 0) for term in [(0, 0), (0, 1), (1, 1)])
+    member.require(a < 0 and 4 * a * c > b * b, "positive only inside an ellipse")
+    return sign_of(terms)
+
+
+MEMBERS: dict[str, Reader] = {"ellipses": _ellipse}

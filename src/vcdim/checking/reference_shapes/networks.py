@@ -3,9 +3,9 @@
 from itertools import combinations, combinations_with_replacement, product
 from operator import mul
 
-from vcdim.checking.reference_shapes import Definition, Shapes
-from vcdim.checking.reference_shapes.linear import polynomials
-from vcdim.core.bits import labeling_of
+from vcdim.checking.reference_shapes import Classifier, Definition, Reader, Shapes, Stated
+from vcdim.checking.reference_shapes.linear import affine, halfspace, polynomials
+from vcdim.core.bits import as_signs, labeling_of
 from vcdim.core.lazy import lazy_imports
 from vcdim.families.spec import Spec
 from vcdim.shapes import Point
@@ -94,3 +94,36 @@ def _relu(shapes: Shapes, units: int) -> int:
 
 
 DEFINITIONS: dict[str, Definition] = {"hyperplanes": _hyperplanes, "network": _network}
+
+
+def _layer(member: Stated, key: str, most_units: int, is_relu: bool) -> Classifier:
+    listed, stated_bias = member.fields(key, "bias")
+    stated = [unit.fields("weights", "bias", "output") for unit in listed.items(most_units)]
+    units = [(affine(weights, bias), output.number()) for weights, bias, output in stated]
+    bias = stated_bias.number()
+    if is_relu:
+        return lambda point: bias + sum(x * max(unit(point), 0) for unit, x in units) > 0
+    return lambda point: bias + sum(x for unit, x in units if unit(point) > 0) > 0
+
+
+def _rule_on_hyperplanes(spec: Spec, member: Stated) -> Classifier:
+    count = int(spec.options["count"])
+    if spec.options["rule"] != "any":
+        return _layer(member, "hyperplanes", count, is_relu=False)
+    listed, stated_cells = member.fields("hyperplanes", "cells")
+    planes = list(map(halfspace, listed.items(count)))
+    for cell in stated_cells.items():
+        is_signs = isinstance(cell.value, str) and not cell.value.strip("+-")
+        cell.require(is_signs and len(cell.value) == len(planes), "a sign for each hyperplane")
+    cells = set(stated_cells.value)
+    return lambda point: as_signs(labeling_of(one(point) for one in planes), len(planes)) in cells
+
+
+def _one_network(spec: Spec, member: Stated) -> Classifier:
+    _, *hidden, _ = map(int, spec.first.split("-"))
+    if not hidden:
+        return halfspace(member)
+    return _layer(member, "units", hidden[0], spec.options["activation"] == "relu")
+
+
+MEMBERS: dict[str, Reader] = {"hyperplanes": _rule_on_hyperplanes, "network": _one_network}

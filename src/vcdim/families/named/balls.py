@@ -16,6 +16,7 @@ from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
 from vcdim.families.theorem import BEYOND
 from vcdim.shapes import Point, convex
+from vcdim.shapes.examples import Examples, Fit
 from vcdim.shapes.halfspaces import dependency, sign_patterns
 
 with lazy_imports():
@@ -25,7 +26,7 @@ with lazy_imports():
     from vcdim.sat import encodings
     from vcdim.search.chambers.by_class import through_origin
     from vcdim.search.chambers.counting import Counted
-    from vcdim.shapes import regions
+    from vcdim.shapes import linear_members, regions
 
 if TYPE_CHECKING:
     from vcdim.sat.encodings import Encoding
@@ -45,7 +46,8 @@ class Balls(GeometricClass):
     @classmethod
     def from_spec(cls, spec: Spec, *operands: object) -> GeometricClass:
         name = f"balls:{(features := spec.size('the number of features'))}"
-        return cls(name, features) if features > 1 else LineClass(name, runs=(3, 2))
+        balls = cls(name, features)
+        return balls if features > 1 else LineClass(name, (3, 2), balls.fit)
 
     def __init__(self, name: str, features: int) -> None:
         self.name, self.features = name, features
@@ -91,6 +93,9 @@ class Balls(GeometricClass):
             return None
         kept = labels.pop(0, True)
         return {at - 1: label == kept for at, label in labels.items()}
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return linear_members.ball(examples, budget, self.features)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         return partial(_disc_region, view)

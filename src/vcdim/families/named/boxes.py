@@ -19,10 +19,12 @@ from vcdim.families.line import LineClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
 from vcdim.shapes import Point
+from vcdim.shapes.examples import Examples, Fit
 from vcdim.shapes.labelings import levels
 
 with lazy_imports():
     from vcdim.sat import encodings
+    from vcdim.shapes import axis_members
     from vcdim.shapes.regions import enclosing_polygon
 
 if TYPE_CHECKING:
@@ -40,7 +42,8 @@ class Boxes(GeometricClass):
     def from_spec(cls, spec: Spec, *operands: object) -> GeometricClass:
         features = spec.size("the number of features")
         name = f"{cls.example.partition(':')[0]}:{features}"
-        return cls(name, features) if features > 1 else LineClass(name, runs=(3, 2))
+        boxes = cls(name, features)
+        return boxes if features > 1 else LineClass(name, (3, 2), boxes.fit)
 
     def __init__(self, name: str, features: int) -> None:
         self.name, self.features = name, features
@@ -105,6 +108,9 @@ class Boxes(GeometricClass):
         }
         inner = next((at for at in range(len(points)) if 1 << at not in extreme), None)
         return None if inner is None else {at: at != inner for at in range(len(points))}
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return axis_members.box(examples, budget, self.features)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         return partial(enclosing_polygon, view, [turn * pi / 2 for turn in range(4)])

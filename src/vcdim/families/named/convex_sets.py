@@ -12,11 +12,12 @@ from vcdim.families.geometric import GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
 from vcdim.shapes import Point, convex
+from vcdim.shapes.examples import Examples, Fit
 
 with lazy_imports():
     import numpy as np
 
-    from vcdim.shapes import regions
+    from vcdim.shapes import convex_members, regions
 
 if TYPE_CHECKING:
     from vcdim.shapes.regions import Region, Regions, View
@@ -46,6 +47,9 @@ class ConvexSets(GeometricClass):
 
     def _obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:
         return convex.inside_the_hull(points)
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return convex_members.convex_set(examples, budget)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         return partial(_hull_region, view)

@@ -22,13 +22,14 @@ from vcdim.families import forms
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.spec import Spec
 from vcdim.shapes import Point, convex
+from vcdim.shapes.examples import Examples, Fit
 from vcdim.shapes.halfspaces import dot, positive_combination
 from vcdim.shapes.labelings import with_repeats
 
 with lazy_imports():
     import numpy as np
 
-    from vcdim.shapes import regions
+    from vcdim.shapes import linear_members, regions
 
 if TYPE_CHECKING:
     from vcdim.shapes.regions import Region, Regions, View
@@ -70,6 +71,9 @@ class Ellipses(GeometricClass):
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
         return with_repeats(partial(quadratic_forms, budget=budget), points, budget)
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return linear_members.ellipse(examples, budget)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         return regions.on_distinct_points(partial(_ellipse_regions, budget=budget), view)

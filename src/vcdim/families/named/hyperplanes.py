@@ -36,13 +36,14 @@ from vcdim.families.theorem import BEYOND, DimensionBounds, TheoremClass
 from vcdim.sat.encodings import Demand, Encoding, Halfspace, OwnComplement, Program, fresh_literals
 from vcdim.sat.formula import FALSE, Formula
 from vcdim.shapes import Point
+from vcdim.shapes.examples import Examples, Fit
 from vcdim.shapes.halfspaces import by_halfspaces, sign_patterns
 from vcdim.shapes.labelings import MOST_TABULATED_POINTS, complements, unions, with_repeats
 
 with lazy_imports():
     import numpy as np
 
-    from vcdim.shapes import regions
+    from vcdim.shapes import layer_members, regions
 
 if TYPE_CHECKING:
     from vcdim.sat.point_types import PointType
@@ -160,6 +161,11 @@ class Hyperplanes(ContinuousClass):
         if self.planes > 1:
             return super()._count(points, runner)
         return Halfspaces(self.features)._count(points, runner)._replace(rank=None)
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return layer_members.rule_on_hyperplanes(
+            examples, budget, self.features, self.planes, self.rule == "any", "hyperplanes"
+        )
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         of_distinct = partial(

@@ -38,6 +38,7 @@ from vcdim.families.named.hyperplanes import Hyperplanes, by_gluing
 from vcdim.families.spec import MOST, Spec
 from vcdim.families.theorem import BEYOND, DimensionBounds, TheoremClass
 from vcdim.shapes import Point
+from vcdim.shapes.examples import Examples, Fit
 from vcdim.shapes.halfspaces import dot, independent_columns, positive_combination, sign_patterns
 from vcdim.shapes.labelings import with_repeats
 
@@ -45,7 +46,7 @@ with lazy_imports():
     import numpy as np
 
     from vcdim.families.named._discrete_networks import StoredNetwork, sign_network
-    from vcdim.shapes import regions
+    from vcdim.shapes import layer_members, linear_members, regions
 
 if TYPE_CHECKING:
     from vcdim.sat.encodings import Encoding
@@ -198,6 +199,21 @@ class Network(ContinuousClass):
         if self._as_hyperplanes:
             return self._as_hyperplanes._count(points, runner)
         return super()._count(points, runner)
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        features, units = self.features, self._units
+        if len(self.layers) == 2:
+            return linear_members.halfspace(examples, budget, features)
+        if self.activation == "threshold":
+            return layer_members.rule_on_hyperplanes(
+                examples, budget, features, units, False, "units"
+            )
+        return layer_members.relu_network(examples, budget, features, units, self._hidden_units)
+
+    def _hidden_units(self, examples: Examples, budget: Budget) -> list[Point] | None:
+        signs = [2 * label - 1 for label in examples.labels]
+        found = _Cones(examples.points, budget).fit(signs, self._units, [])
+        return None if found is None else [unit for _, unit in found.units]
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         if self._as_hyperplanes:

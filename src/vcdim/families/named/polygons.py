@@ -13,6 +13,7 @@ from vcdim.families.geometric import MOST_ENCODED, GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
 from vcdim.shapes import Point, convex
+from vcdim.shapes.examples import Examples, Fit
 from vcdim.shapes.halfspaces import by_halfspaces
 
 with lazy_imports():
@@ -20,7 +21,7 @@ with lazy_imports():
 
     from vcdim.families.named.halfspaces import Halfspaces
     from vcdim.sat import encodings
-    from vcdim.shapes import regions
+    from vcdim.shapes import convex_members, regions
 
 if TYPE_CHECKING:
     from vcdim.sat.encodings import Encoding
@@ -88,6 +89,9 @@ class Polygons(GeometricClass):
             return found
         around = convex.hull(points)[: self.shattered + 1]
         return {place: at % 2 == 0 for at, place in enumerate(around)}
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return convex_members.polygon(examples, budget, self.sides)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         single, everything = by_halfspaces(view.points, budget), (1 << len(view.points)) - 1

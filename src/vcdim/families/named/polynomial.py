@@ -1,9 +1,15 @@
 """`polynomial:H,degree=Q`, the sign of a polynomial in H features."""
 
 from vcdim.core.combinatorics import binomial
+from vcdim.core.lazy import lazy_imports
+from vcdim.core.stopping import Budget
 from vcdim.families.linear import LinearClass
 from vcdim.families.spec import Spec
 from vcdim.families.theorem import BEYOND
+from vcdim.shapes.examples import Examples, Fit
+
+with lazy_imports():
+    from vcdim.shapes import linear_members
 
 
 class Polynomial(LinearClass):
@@ -20,3 +26,6 @@ class Polynomial(LinearClass):
         self.features = features
         self.degree, self.has_thresholds = degree, degree > 0
         self.terms = binomial(features + degree, degree, cap=BEYOND)
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return linear_members.polynomial(examples, budget, self.features, self.degree)

@@ -15,13 +15,14 @@ from vcdim.families import forms
 from vcdim.families.geometric import GeometricClass
 from vcdim.families.spec import Spec
 from vcdim.shapes import Point
+from vcdim.shapes.examples import Examples, Fit
 from vcdim.shapes.labelings import levels
 
 with lazy_imports():
     import numpy as np
 
     from vcdim.families.named.boxes import Boxes
-    from vcdim.shapes import regions
+    from vcdim.shapes import axis_members, regions
 
 if TYPE_CHECKING:
     from vcdim.sat.encodings import Encoding
@@ -76,6 +77,9 @@ class Squares(GeometricClass):
             )
             budget.hold(found, len(points))
         return found
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return axis_members.square(examples, budget)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         return partial(_square_region, view)

@@ -14,6 +14,7 @@ from vcdim.families.forms import Form
 from vcdim.families.geometric import MOST_ENCODED, GeometricClass
 from vcdim.families.spec import Spec
 from vcdim.shapes import Point
+from vcdim.shapes.examples import Examples, Fit
 from vcdim.shapes.labelings import by_runs
 
 with lazy_imports():
@@ -21,7 +22,7 @@ with lazy_imports():
 
     from vcdim.sat import encodings
     from vcdim.search.chambers.by_class import by_stumps
-    from vcdim.shapes import regions
+    from vcdim.shapes import axis_members, regions
 
 if TYPE_CHECKING:
     from vcdim.sat.encodings import Encoding
@@ -103,6 +104,9 @@ class Stumps(GeometricClass):
                 side |= members[value]
                 sides.add(min(side, everything ^ side))
         return 2 * len(sides)
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return axis_members.tree(examples, budget, 2)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         return partial(_stump_region, view)

@@ -35,12 +35,13 @@ from vcdim.sat.encodings import (
 )
 from vcdim.sat.formula import FALSE, Formula
 from vcdim.shapes import Point
+from vcdim.shapes.examples import Examples, Fit
 from vcdim.shapes.labelings import levels, with_repeats
 
 with lazy_imports():
     import numpy as np
 
-    from vcdim.shapes import regions
+    from vcdim.shapes import axis_members, regions
 
 if TYPE_CHECKING:
     from vcdim.sat.point_types import PointType
@@ -144,6 +145,9 @@ class Trees(ContinuousClass):
         if self.infinite or self.leaves >= len(points):
             return 1 << len(points)
         return super().count_plainly(points, budget)
+
+    def _fit(self, examples: Examples, budget: Budget) -> Fit:
+        return axis_members.tree(examples, budget, self.leaves or None)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         return regions.on_distinct_points(partial(_tree_regions, budget=budget), view)
