@@ -48,8 +48,10 @@ def count_labelings(
         list: Whether to list all that occur, in + and -.
         labels: A label for each point: text in + and -, or booleans, 0 and 1, or ±1. The result
             then has a `member` that gives them, or an `obstacle`: rows whose labels none gives.
+            The count then gets one second, unless another option is about the count.
         plot: A PNG, SVG or PDF file to draw them to.
-        weights_for: For an Ising perceptron, a labeling whose weights are wanted.
+        weights_for: For an Ising perceptron, a labeling whose weights are wanted. It is `labels`
+            with a full count.
         polynomial: For halfspaces and polynomials, whether to give the characteristic polynomial of
             the points' hyperplanes.
         symmetry: For the same classes: "auto", "none", or permutations of the rows.
@@ -66,6 +68,10 @@ def count_labelings(
         8
         >>> count_labelings("intervals", [1, 2, 3], missing=True).missing
         '+-+'
+        >>> count_labelings("intervals", [1, 2, 3], labels="-++").member
+        {'intervals': [['1.5', '3.5']]}
+        >>> count_labelings("intervals", [1, 2, 3, 4], labels=[1, 0, 0, 1]).obstacle
+        (0, 1, 3)
     """
     if plot is not None:
         check_plot_path(plot)
@@ -83,6 +89,10 @@ def count_labelings(
     given = {key: value for key, value in asked.items() if value is not None}
     if unfit := given.keys() - set(counter.count_options):
         raise InputError(f"{option(min(unfit))} does not apply to {family.name}")
+    if weights_for is not None:
+        if labels is not None:
+            raise InputError(f"give {option('labels')} or {option('weights_for')}, not both")
+        labels = weights_for
     sample = counter.read_points(points, for_points)
     if plot is not None:
         require_drawable(family, sample)

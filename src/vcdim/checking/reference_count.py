@@ -1,10 +1,12 @@
 """Recounts the labelings of saved points, in Python's own integers."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import accumulate
 from math import gcd
 
+from vcdim.core.bits import labeling_of
 from vcdim.core.errors import OutOfReach
 from vcdim.core.stopping import MOST_STEPS, Budget, spend
 from vcdim.families.geometric import GeometricClass
@@ -40,6 +42,31 @@ def rank(family: GeometricClass, rows: list[Point]) -> int | None:
     if (normals := _normals(family, rows)) is None:
         return None
     return int(fmpz_mat(list(map(list, normals))).rank())
+
+
+def occurring_by_dependency(
+    family: GeometricClass, rows: list[Point]
+) -> Callable[[int], bool] | None:
+    """Tells which labelings distinct points get, if their hyperplanes have a single dependency.
+
+    By Gordan's alternative, they get all but those with the signs of the dependency. A ball's
+    hyperplanes start with one more, whose sign is always +.
+    """
+    from flint import fmpz_mat
+
+    found = None
+    with suppress(OutOfReach):
+        found = family.arrangement(rows)
+    if not found:
+        return None
+    basis, nullity = fmpz_mat(list(map(list, found.normals))).transpose().nullspace()
+    places, more = range(len(found.normals)), len(found.normals) - len(rows)
+    plus, minus = (labeling_of(sign * basis[at, 0] > 0 for at in places) for sign in (1, -1))
+
+    def occurs(labeling: int) -> bool:
+        return ((labeling << more | more) & (plus | minus)) not in (plus, minus)
+
+    return occurs if nullity == 1 else None
 
 
 def polynomial(family: GeometricClass, rows: list[Point]) -> list[int] | None:

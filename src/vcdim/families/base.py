@@ -6,7 +6,7 @@ that lacks it. Every finite class is held by the one wrapper in `tabulated.py`.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Protocol
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Protocol, runtime_checkable
 
 from vcdim.core.caching import uncached
 from vcdim.core.stopping import Budget
@@ -57,6 +57,13 @@ class CountsLabelings(Protocol):
         The examples may be none, or repeat a point. The conflict need not be minimal, and may be
         all of them. It raises OutOfReach, with the reason, if it cannot tell.
         """
+
+
+@runtime_checkable
+class FitsOnThreads(Protocol):
+    """A class that has a quicker `fit` if it is given a runner's threads."""
+
+    def fit_on(self, runner: "Runner", examples: "Examples", budget: Budget) -> "Fit": ...
 
 
 class DrawsMembers(Protocol):

@@ -15,7 +15,7 @@ from vcdim.core.caching import cached_property
 from vcdim.core.errors import InputError, OutOfReach, quoted
 from vcdim.core.stopping import Budget
 from vcdim.families.finite_class import FiniteClass
-from vcdim.families.structured import StructuredClass, Transposed
+from vcdim.families.structured import NumberedMember, StructuredClass, Transposed
 from vcdim.families.tabulated import TabulatedClass, WitnessReport
 from vcdim.readers.incidence import Incidence, Numbered
 from vcdim.results.evidence import (
@@ -24,6 +24,7 @@ from vcdim.results.evidence import (
     Evidence,
 )
 from vcdim.results.rows import EmbeddedRows
+from vcdim.shapes.examples import Conflict, Examples
 
 if TYPE_CHECKING:
     from vcdim.bounds.answers import Bounded
@@ -191,6 +192,19 @@ class WrittenOut(StructuredClass):
             for row in rows_of[point]:
                 ones.setdefault(row, []).append(point)
         return (tuple(ones.get(row, ())) for row in range(self.member_count))
+
+    def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
+        if self.member_count * len(examples.points) <= _MOST_DENSE:
+            return super().fit(examples, budget)
+        budget.spend(len(self._table.one_rows) + self.member_count)
+        wanted = tuple(examples.points[at] for at in examples.places(True))
+        fitting = (row for row, ones in enumerate(self.label(examples.points)) if ones == wanted)
+        member = next(fitting, None)
+        return (
+            Conflict(range(len(examples.points)))
+            if member is None
+            else NumberedMember(self, member)
+        )
 
     def rows(self, points: Sequence[int], budget: Budget) -> Iterator[tuple[int, int]]:
         if self.member_count * len(points) > _MOST_DENSE:

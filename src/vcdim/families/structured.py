@@ -16,7 +16,7 @@ from vcdim.families.base import Named
 from vcdim.families.finite_class import FiniteClass
 from vcdim.families.sample import Sample
 from vcdim.readers.options import ReadOptions
-from vcdim.shapes.examples import Conflict, Examples, Fit
+from vcdim.shapes.examples import Conflict, Examples
 
 with lazy_imports():
     from vcdim.readers.points import points_by_names
@@ -139,9 +139,11 @@ class StructuredClass(FiniteClass, Named):
                 budget.hold(members, len(points))
         return members
 
-    def fit(self, examples: Examples, budget: Budget) -> Fit:
+    def fit(self, examples: Examples, budget: Budget) -> "NumberedMember | Conflict":
         """Finds a member that gives these labels. Else the conflict ends at the latest point where
         some member first errs."""
+        if not examples.points:
+            return NumberedMember(self, 0) if self.member_count else Conflict(())
         wanted, latest = labeling_of(examples.labels), 0
         for member, labeling in self.rows(examples.points, budget):
             if not (wrong := labeling ^ wanted):
@@ -176,6 +178,10 @@ class NumberedMember(NamedTuple):
 
     def parameters(self, examples: Examples) -> str:
         return self.family.distinct_member_name(self.number)
+
+
+def numbers_of(members: Iterable[object]) -> list[int]:
+    return [member.number for member in members if isinstance(member, NumberedMember)]
 
 
 class Transposed(StructuredClass):

@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from vcdim.core.bits import as_signs, transposed
+from vcdim.core.bits import as_signs, digits, from_digits, transposed
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget
 from vcdim.families.structured import Construction
+from vcdim.shapes.examples import Conflict, Examples
 
 with lazy_imports():
     from vcdim.ising.block_weights import as_block_sum
     from vcdim.ising.blocks import best_sum, patterns_of
     from vcdim.ising.staircase import staircase, staircase_weights
 
+_CONFLICTS_AT_A_TIME = 2000
 _TOP_BIT = bytes(b"01"[byte >> 7] for byte in range(256))
 
 
@@ -46,6 +48,41 @@ def threshold_rows(
     for products, member in members.items():
         budget.spend(5 + points // 16)
         yield member, int(products.to_bytes(width * points)[::width].translate(_TOP_BIT) or b"0", 2)
+
+
+def fitting_weights(
+    examples: Examples, inputs: int, weights: Sequence[int], low: int, budget: Budget
+) -> int | Conflict:
+    """Finds a weight vector, numbered as in `threshold_rows`, that gives the points their labels.
+
+    A weight is its least value and a step for each of its literals that is true. So each point
+    bounds the number of true literals, which is the kind of constraint that Minicard solves.
+    """
+    from pysat.solvers import Solver
+
+    each, step = len(weights) - 1, weights[1] - weights[0]
+    literals = [range(1 + each * at, 1 + each * (at + 1)) for at in range(inputs)]
+    with Solver(name="minicard") as solver:
+        for place, (point, label) in enumerate(zip(examples.points, examples.labels, strict=True)):
+            budget.spend(10 + 3 * inputs)
+            # With these entries, the product is to be at most -1 for a +, and at most 0 for a -.
+            entries = [(-1) ** label * (bit or low) for bit in digits(point, 2, inputs)]
+            counted = [
+                x * one for x, own in zip(entries, literals, strict=True) if x for one in own
+            ]
+            most = (-label - weights[0] * sum(entries)) // step + each * entries.count(-1)
+            if most < 0:
+                return Conflict([place], is_minimal=True)
+            if most < len(counted):
+                solver.add_atmost(counted, most)
+        solver.conf_budget(_CONFLICTS_AT_A_TIME)
+        while (is_solved := solver.solve_limited()) is None:
+            budget.spend(_CONFLICTS_AT_A_TIME * (20 + inputs * len(examples.points) // 100))
+            solver.conf_budget(_CONFLICTS_AT_A_TIME)
+        if not is_solved:
+            return Conflict(range(len(examples.points)))
+        true = set(solver.get_model())
+    return from_digits((len(true.intersection(own)) for own in literals), len(weights))
 
 
 def ising_construction(inputs: int) -> Construction:

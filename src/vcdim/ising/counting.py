@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from vcdim import _core
-from vcdim.core.errors import InputError
+from vcdim.core.errors import OutOfReach
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.proven import ProvenBounds
+from vcdim.core.stopping import Budget
 from vcdim.ising import sweep as sweeps
 from vcdim.ising.staircase import places_in_staircase, staircase_weights
 from vcdim.ising.sweep import Sweep, blocks_of_labelings
@@ -27,87 +28,92 @@ T = TypeVar("T")
 
 MOST_DIFFERENT_INPUTS = 41
 MOST_LISTED_INPUTS, MOST_LISTED_PATTERNS = 21, 1024
+_WEIGHTS_IN_A_STEP = 200
 
 
 class Enumeration:
     """A pass over the weight vectors. If it is stopped, each field is still true, or None."""
 
     def __init__(
-        self,
-        runner: Runner,
-        patterns: list[int],
-        inputs: int,
-        wants_missing: bool = False,
-        wanted: int | None = None,
+        self, runner: Runner, patterns: list[int], inputs: int, wants_missing: bool = False
     ) -> None:
         self.runner, self.patterns, self.inputs = runner, patterns, inputs
-        self.wants_missing, self.wanted = wants_missing, wanted
+        self.wants_missing = wants_missing
         # Any weights and their negatives give two labelings.
         self.labelings = ProvenBounds(2, 1 << min(len(patterns), inputs))
         self.method = "enumeration"
         self.least_frequency: int | None = None
         self.missing: int | None = None
-        self.weights: int | None = None
-        self.reached: bool | None = None
-        """Whether any weights give the labeling `wanted`."""
 
     def run(self) -> None:
         """Counts in the way that suits the sizes, or refuses at once if none does."""
         patterns, inputs, size = self.patterns, self.inputs, len(self.patterns)
         self.runner.reporter.watch(self.labelings)
-        if inputs > MOST_DIFFERENT_INPUTS and (places := places_in_staircase(patterns, inputs)):
-            self._by_formula(partial(_staircase_weights, places, inputs))
-        elif blocks := _as_large_block_sum(patterns, inputs):
-            self._by_formula(blocks.weights)
+        if self._formula():
+            self.method = "explicit weights"
+            self.labelings.at_least(self.labelings.upper)
         elif size > sweeps.MOST_PATTERNS:
             if inputs > MOST_LISTED_INPUTS or size > MOST_LISTED_PATTERNS:
-                raise InputError(
+                raise OutOfReach(
                     f"{size:,} patterns are past the limit: count takes {sweeps.MOST_PATTERNS}, or "
                     f"{MOST_LISTED_PATTERNS:,} for N up to {MOST_LISTED_INPUTS}"
                 )
             self._by_listing()
-        elif (
-            inputs > sweeps.MOST_INPUTS
-            or sweeps.weight_classes(patterns, inputs) > 2**MOST_DIFFERENT_INPUTS
-        ):
-            raise InputError(
+        elif not self._can_sweep():
+            raise OutOfReach(
                 f"2^{inputs} weight vectors are past the limit: count takes N up to "
                 f"{MOST_DIFFERENT_INPUTS}, or up to {sweeps.MOST_INPUTS} if enough columns repeat"
             )
         else:
             self._by_sweep(Sweep(patterns, inputs))
 
-    def _by_formula(self, weights_for: Callable[[int], int]) -> None:
-        if self.wanted is not None:
-            self.weights, self.reached = weights_for(self.wanted), True
-        self.method = "explicit weights"
-        self.labelings.at_least(self.labelings.upper)
+    def _formula(self) -> Callable[[int], int] | None:
+        """The weights for each labeling, if the patterns are a construction too large to count."""
+        patterns, inputs = self.patterns, self.inputs
+        if inputs > MOST_DIFFERENT_INPUTS and (places := places_in_staircase(patterns, inputs)):
+            return partial(_staircase_weights, places, inputs)
+        blocks = _as_large_block_sum(patterns, inputs)
+        return blocks.weights if blocks else None
+
+    def _can_sweep(self) -> bool:
+        return (
+            len(self.patterns) <= sweeps.MOST_PATTERNS
+            and self.inputs <= sweeps.MOST_INPUTS
+            and sweeps.weight_classes(self.patterns, self.inputs) <= 2**MOST_DIFFERENT_INPUTS
+        )
+
+    def can_find(self) -> bool:
+        return self._can_sweep() or self._formula() is not None
+
+    def find(self, wanted: int, budget: Budget) -> int | None:
+        """Finds weights for one labeling. A pass that has begun is ended, whatever its steps."""
+        if formula := self._formula():
+            return formula(wanted)
+        budget.expect(1)
+        sweep, weights, work = Sweep(self.patterns, self.inputs), None, 0
+        share = sweep.work // len(list(sweep.stretches()))
+        for weights in self._stretches(sweep, "looking for weights", partial(sweep.find, wanted)):
+            work += share
+            if weights is not None:
+                break
+        with suppress(OutOfReach):
+            budget.spend(work // _WEIGHTS_IN_A_STEP)
+        return weights
 
     def _by_listing(self) -> None:
         self.runner.reporter.doing = "listing labelings"
         self.least_frequency = 0  # there are more labelings than weight vectors
-        everything, negation = (1 << len(self.patterns)) - 1, (1 << self.inputs) - 1
-        weights_of: dict[int, int] = {}
-        for first, labelings in blocks_of_labelings(self.patterns, self.inputs):
+        everything, seen = (1 << len(self.patterns)) - 1, set[int]()
+        for _, labelings in blocks_of_labelings(self.patterns, self.inputs):
             self.runner.check()
-            for weights, labeling in enumerate(labelings, first):
-                if labeling & 1:
-                    weights, labeling = weights ^ negation, labeling ^ everything
-                weights_of[labeling] = weights
-            self.labelings.at_least(2 * len(weights_of))
+            seen.update(one ^ everything if one & 1 else one for one in labelings)
+            self.labelings.at_least(2 * len(seen))
         self.labelings.close()
         if self.wants_missing:
-            self.missing = next(at for at in range(0, everything, 2) if at not in weights_of)
-        if self.wanted is not None:
-            opposite = self.wanted & 1
-            found = weights_of.get(self.wanted ^ everything * opposite)
-            self.weights = None if found is None else found ^ negation * opposite
-            self.reached = found is not None
+            self.missing = next(at for at in range(0, everything, 2) if at not in seen)
 
     def _by_sweep(self, sweep: Sweep) -> None:
         self._count(sweep)
-        if self.wanted is not None:
-            self._find(sweep, self.wanted)
         if self.least_frequency is None:
             self._tally(sweep)
 
@@ -137,13 +143,6 @@ class Enumeration:
         if self.wants_missing and (gap := re.search(rb"[^\xff]", table.cast("B"))):
             lowest_clear_bit = (gap[0][0] ^ gap[0][0] + 1).bit_length() - 1
             self.missing = sweep.labeling_at(8 * gap.start() + lowest_clear_bit)
-
-    def _find(self, sweep: Sweep, wanted: int) -> None:
-        for weights in self._stretches(sweep, "looking for weights", partial(sweep.find, wanted)):
-            if weights is not None:
-                self.weights, self.reached = weights, True
-                return
-        self.reached = False
 
     def _tally(self, sweep: Sweep) -> None:
         """Finds the least frequency, in a second pass that only shattered patterns need."""

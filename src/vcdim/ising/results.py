@@ -54,10 +54,19 @@ class IsingCount(Count):
     """The points that were given."""
     min_frequency: int | None = None
     """The fewest weight vectors that give any one labeling. It is 0 unless they are shattered."""
-    weights: str | None = None
-    """Weights that give the `labeling`."""
-    threshold: int | None = None
-    """For even N, what is added to the product of `weights` and a pattern."""
+
+    @property
+    def weights(self) -> str | None:
+        """Weights that give the `labeling`. For even N, `member` has one more sign."""
+        return None if self.member is None else str(self.member)[: len(self.patterns[0])]
+
+    @property
+    def threshold(self) -> int | None:
+        """For even N, what is added to the product of `weights` and a pattern."""
+        return {"+": 1, "-": -1}.get(str(self.member or "")[len(self.patterns[0]) :])
+
+    def _labeling_lines(self) -> list[str]:
+        return []
 
     def _missing_line(self) -> str:
         return f"A labeling that no weights give: {self.missing}"
@@ -71,6 +80,7 @@ class IsingCount(Count):
             lines.append(f"Weights for {self.labeling}: {self.weights}{threshold}")
         elif self.reached is False:
             lines.append(f"No weights give {self.labeling}.")
+        lines += self._obstacle_lines()
         if self.exact and self.reason:
             lines.append(f"The rest is unknown: {self.reason}.")
         return lines

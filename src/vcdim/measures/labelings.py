@@ -1,18 +1,24 @@
 """The labelings of given points: how many, one that is missing, and all that occur."""
 
 from dataclasses import replace
+from functools import partial
+from math import inf
 from typing import Any
 
 from vcdim.core.bits import as_signs
-from vcdim.core.errors import OutOfReach
+from vcdim.core.errors import OutOfReach, option
+from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import MOST_STEPS, Budget
-from vcdim.families.base import CountsLabelings
+from vcdim.families.base import CountsLabelings, FitsOnThreads
 from vcdim.families.sample import Sample, as_labeling
-from vcdim.measures.members import Realizer
 from vcdim.results.count import Count
 from vcdim.search.runner import Runner
 
+with lazy_imports():
+    from vcdim.measures.members import Realizer
+
 MOST_LISTED = 10**6
+_SECONDS_TO_COUNT_ASIDE = 1
 _MOST_STEPS_TO_LIST = 10 * MOST_STEPS
 
 
@@ -25,12 +31,28 @@ def with_labels(
     listed: bool,
     options: dict[str, Any],
 ) -> Count:
-    """Answers for one labeling first, and then counts."""
-    realizer = Realizer(counter, sample, labeling)
+    """Answers for one labeling first. The count then gets only a moment, unless an option is about
+    the count."""
+    fit = partial(counter.fit_on, runner) if isinstance(counter, FitsOnThreads) else counter.fit
+    realizer, runner.reporter.doing = Realizer(fit, sample, labeling), "looking for a member"
     with runner.stoppable():
         realizer.run(Budget.unless(runner.settings.has_time_limit))
-    result = measure(counter, sample, runner.next_part(), missing, listed, options)
-    return replace(result, **realizer.found)
+    found, stopped = realizer.found, runner.reporter.stopped
+    if stopped and "undecided" in found:
+        found["undecided"] = runner.reporter.reason or found["undecided"]
+    elif found.get("undecided", "").endswith("steps, the limit"):
+        found["undecided"] += f" without {option('time_limit')}"
+    if "coordinates" in sample.evidence and sample.units:
+        sample = sample._replace(evidence=sample.evidence | {"units": list(map(str, sample.units))})
+    is_aside = not (missing or listed or options)
+    if is_aside and "is_aside" in counter.count_options:
+        options = {"is_aside": True}
+    part = runner.next_part(most_seconds=_SECONDS_TO_COUNT_ASIDE if is_aside else inf)
+    result = measure(counter, sample, part, missing, listed, options)
+    if result.stopped == "time-limit" and runner.seconds_left > 0:
+        reason = f"with {option('labels')}, the count gets only {_SECONDS_TO_COUNT_ASIDE} s"
+        result = replace(result, stopped=None, reason=result.reason and reason)
+    return replace(result, stopped=stopped or result.stopped, **found)
 
 
 def measure(

@@ -4,27 +4,31 @@ from vcdim.core.errors import OutOfReach
 from vcdim.core.stopping import Budget
 from vcdim.families.base import CountsLabelings
 from vcdim.families.sample import Sample
+from vcdim.families.structured import NumberedMember
 from vcdim.results.count import Realization
-from vcdim.shapes.examples import Conflict, Examples
+from vcdim.shapes.examples import Conflict, Examples, Fitter
 
 
 class Realizer:
     """The search for one labeling. If it is stopped, `found` is still true."""
 
-    def __init__(self, counter: CountsLabelings, sample: Sample, labeling: str) -> None:
-        self._counter = counter
+    def __init__(self, fit: Fitter, sample: Sample, labeling: str) -> None:
+        self._fit = fit
         self._examples = Examples(sample.points, [sign == "+" for sign in labeling], sample.units)
         self.found: Realization = {"labeling": labeling, "undecided": "the search was stopped"}
 
     def run(self, budget: Budget) -> None:
         labeling = self.found["labeling"]
         try:
-            fit = self._counter.fit(self._examples, budget)
+            fit = self._fit(self._examples, budget)
             if isinstance(fit, Conflict):
                 self._shrink(fit, budget)
             else:
                 member = fit.parameters(self._examples)
-                self.found = {"labeling": labeling, "reached": True, "member": member}
+                found: Realization = {"labeling": labeling, "reached": True, "member": member}
+                if isinstance(fit, NumberedMember):
+                    found["member_number"] = hex(fit.number)
+                self.found = found
         except OutOfReach as why:
             self.found = {"labeling": labeling, "undecided": str(why)}
 
@@ -40,7 +44,7 @@ class Realizer:
             dropped = set(untried[-stretch:])
             rest = [at for at in places if at not in dropped]
             try:
-                fit = self._counter.fit(self._examples.only(rest), budget)
+                fit = self._fit(self._examples.only(rest), budget)
             except OutOfReach:
                 fit, is_sure = None, is_sure and len(dropped) > 1
             if isinstance(fit, Conflict):
@@ -66,6 +70,6 @@ def realize(counter: CountsLabelings, sample: Sample, labeling: str, budget: Bud
 
     Past the budget, or if the class cannot tell, the answer has neither and says why.
     """
-    realizer = Realizer(counter, sample, labeling)
+    realizer = Realizer(counter.fit, sample, labeling)
     realizer.run(budget)
     return realizer.found

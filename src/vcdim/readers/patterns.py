@@ -3,10 +3,11 @@
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
+from numbers import Number
 
-from vcdim.core.errors import InputError, quoted
+from vcdim.core.errors import InputError, counted, quoted
 from vcdim.readers.building import from_words
 from vcdim.readers.incidence import Incidence
 from vcdim.readers.labels import as_matrix
@@ -15,7 +16,8 @@ from vcdim.readers.options import NO_OPTIONS, ReadOptions
 from vcdim.readers.sources import read_class
 from vcdim.readers.text import File, read_text, sizes
 
-_SIGN_OF_BIT = str.maketrans("01", "-+")
+_SIGN_OF_NUMBER: dict[object, str] = {1: "+", 0: "0", -1: "-"}
+_SIGN_OF_WORD = {"+": "+", "1": "+", "+1": "+", "0": "0", "-": "-", "-1": "-"}
 
 
 @dataclass(frozen=True)
@@ -43,16 +45,42 @@ def read_patterns(
     return _from_table(read_class(source, None, options), inputs, class_name)
 
 
-def read_labeling(text: object, size: int) -> str:
-    """A labeling as + and -, from those signs or from 1 and 0."""
-    signs = re.sub(r"[\s,]", "", str(text)).translate(MINUSES)
-    if not signs.strip("01"):
-        signs = signs.translate(_SIGN_OF_BIT)
-    if not isinstance(text, str) or signs.strip("+-") or len(signs) != size:
+def read_labeling(labels: object, size: int) -> str:
+    """A labeling as + and -. It is given as those signs, as 1 and 0 or -1, or as booleans."""
+    if isinstance(labels, str):
+        text = labels.translate(MINUSES).strip()
+        words = re.sub(r"[\s,;()\[\]]", " ", text).split()
+        is_listed = all(word in _SIGN_OF_WORD for word in words)
+        items: object = list(words if is_listed else "".join(words))
+    elif isinstance(labels, Iterable) and not isinstance(labels, bytes | Mapping | Set):
+        items = labels.tolist() if hasattr(labels, "tolist") else list(labels)
+    else:
+        items = None
+    if not isinstance(items, list):
+        raise InputError(f"the labels must be text such as +-+, or a list, not {quoted(labels)}")
+    signs = list(map(_sign_of, items))
+    if None in signs:
+        at = signs.index(None)
         raise InputError(
-            f"the labeling {quoted(text)} must be {size} signs + and -, one for each pattern"
+            f"the label of row {at}, counted from 0, is {quoted(items[at])}; "
+            "a label is + or -, 1 or 0, 1 or -1, or True or False"
         )
-    return signs
+    if {"0", "-"} <= set(signs):
+        raise InputError("the labels have both 0 and - or -1; write every negative label alike")
+    if len(signs) != size:
+        raise InputError(
+            f"the labeling must be {counted(size, 'sign')} + and -, one for each point, "
+            f"but has {len(signs):,}"
+        )
+    return "".join("+" if sign == "+" else "-" for sign in signs)
+
+
+def _sign_of(label: object) -> str | None:
+    """Returns + for a positive label, and for another its spelling."""
+    if isinstance(label, str):
+        return _SIGN_OF_WORD.get(label.translate(MINUSES).strip())
+    number = label.item() if getattr(label, "shape", None) == () else label  # type: ignore[attr-defined]
+    return _SIGN_OF_NUMBER.get(number) if isinstance(number, Number) else None
 
 
 def _from_saved_result(file: File) -> Incidence:

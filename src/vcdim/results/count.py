@@ -27,6 +27,7 @@ class Realization(TypedDict):
     labeling: str
     reached: NotRequired[bool]
     member: NotRequired[Mapping[str, Any] | str]
+    member_number: NotRequired[str]
     obstacle: NotRequired[tuple[int, ...]]
     minimal: NotRequired[bool]
     undecided: NotRequired[str]
@@ -41,6 +42,7 @@ class SavedCount(SavedInterval):
     labeling: str | None = None
     reached: bool | None = None
     member: Mapping[str, Any] | str | None = None
+    member_number: str | None = optional()
     obstacle: Sequence[Natural] | None = None
     minimal: bool | None = optional()
     undecided: str | None = optional()
@@ -75,6 +77,8 @@ class Count(Interval, Drawable):
     """Whether some member gives `labeling`. None if that was not asked, or is not known."""
     member: Mapping[str, Any] | str | None = field(default=None, hash=False)
     """A member that gives `labeling`: its exact parameters as text, or else its name."""
+    member_number: str | None = None
+    """For a finite class, the member's number in hexadecimal, by which `verify` finds it."""
     obstacle: tuple[int, ...] | None = None
     """Rows, counted from 0, to which no member gives their labels in `labeling`."""
     minimal: bool | None = None
@@ -110,16 +114,17 @@ class Count(Interval, Drawable):
     def _labeling_lines(self) -> list[str]:
         if self.member is not None:
             return [f"A member of {self.class_name} gives these labels: {_in_words(self.member)}"]
+        refused = [f"No member of {self.class_name} gives these labels."]
+        return refused * (self.reached is False) + self._obstacle_lines()
+
+    def _obstacle_lines(self) -> list[str]:
+        if self.undecided:
+            return [f"Whether a member gives these labels is not known: {self.undecided}."]
         if self.obstacle is None or self.labeling is None:
-            return [f"Whether a member gives these labels is not known: {self.undecided}."] * bool(
-                self.undecided
-            )
+            return []
         rows = ", ".join(f"{row} ({self.labeling[row]})" for row in self.obstacle) or "none"
-        return [
-            f"No member of {self.class_name} gives these labels.",
-            f"None gives even these rows, counted from 0, their labels: {rows}",
-            "No row of them can be dropped." if self.minimal else "Fewer of them may be enough.",
-        ]
+        size = "from which none can be dropped" if self.minimal else "which may not be minimal"
+        return [f"An obstacle, {size}, is in these rows, counted from 0: {rows}"]
 
     def _details(self) -> list[str]:
         return []

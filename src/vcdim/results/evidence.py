@@ -109,6 +109,8 @@ class Evidence(TypedDict, total=False):
     names: Sequence[str] | None
     """The points that were given to a finite class."""
     coordinates: Sequence[Any] | None
+    units: Sequence[str] | None
+    """What 1 is worth in each of the `coordinates`, for a result that may hold a member."""
     recorded: Recorded | None
     proof: SatProof | None
     searched: Sequence[tuple[Natural, Positive]] | None

@@ -9,6 +9,7 @@ from functools import reduce
 from itertools import chain
 from operator import or_
 from random import Random
+from typing import TypeVar
 
 from vcdim.core.bits import labeling_of
 from vcdim.core.errors import OutOfReach
@@ -18,6 +19,7 @@ from vcdim.shapes.examples import Conflict, Examples, Fit, Fitter, Member, Shape
 _FIRST_EXAMPLES = 10
 _MOST_DEPTH = 400
 
+M = TypeVar("M", bound=Member)
 Order = tuple[int, int, bool]
 """A part, a place, and the label that the part is to give to the point there."""
 Mends = Callable[[list[int], int], list[list[Order]]]
@@ -25,7 +27,9 @@ Mends = Callable[[list[int], int], list[list[Order]]]
 which every member follows. The list is empty if the label is right."""
 
 
-def on_growing_subset(fit: Fitter, examples: Examples, budget: Budget) -> Fit:
+def on_growing_subset(
+    fit: Callable[[Examples, Budget], M | Conflict], examples: Examples, budget: Budget
+) -> M | Conflict:
     """Fits a few of the examples, and adds one that the member mislabels until there is none.
 
     A random one is added, so that their number grows only with the logarithm of the table's.
@@ -181,7 +185,12 @@ def union(first: Fitter, second: Fitter, examples: Examples, budget: Budget) -> 
     return on_growing_subset(fit, examples, budget)
 
 
-def either(first: Fitter, second: Fitter, examples: Examples, budget: Budget) -> tuple[int, Fit]:
+def either(
+    first: Callable[[Examples, Budget], M | Conflict],
+    second: Callable[[Examples, Budget], M | Conflict],
+    examples: Examples,
+    budget: Budget,
+) -> tuple[int, M | Conflict]:
     """Fits the first class or else the second, and says which of the two it was."""
     places, doubt = set[int](), None
     for at, fit in enumerate((first, second)):

@@ -93,5 +93,5 @@ def with_a_plus(examples: Examples, features: int) -> Examples:
     if any(examples.labels):
         return examples
     columns = list(zip(*examples.points, strict=True)) or [(0,)] * features
-    beyond = tuple(max(own) + (max(own) - min(own)) // 2 + 1 for own in columns)
+    beyond = tuple(max(own) + (max(own) - min(own) or abs(own[0])) // 2 + 1 for own in columns)
     return Examples([*examples.points, beyond], [*examples.labels, True], examples.units)

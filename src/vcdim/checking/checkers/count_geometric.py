@@ -1,20 +1,30 @@
 """The labelings of points with coordinates, counted again."""
 
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from operator import mul
 from typing import TypedDict
 
 from vcdim.checking import classes, reference_count
 from vcdim.checking.claims import COUNTED, CheckReport, VerifyOptions, compare, count_interval
+from vcdim.checking.given_labels import STEPS_TO_RECOUNT, LabelsReport, Reference, check_labels
 from vcdim.checking.listed_labelings import check_list, check_missing
+from vcdim.checking.reference_shapes import Shapes, Stated
 from vcdim.checking.saved import Refuted
-from vcdim.core.errors import InputError, quoted
+from vcdim.core.errors import InputError, OutOfReach, quoted
+from vcdim.core.stopping import Budget, spend
 from vcdim.families.geometric import GeometricClass
+from vcdim.families.sample import Sample
+from vcdim.families.theorem import MOST_SEARCHED_POINTS
 from vcdim.readers.points import Point, exact_points
 from vcdim.readers.sources import read_table
 from vcdim.results.count import SavedGeometricCount
 from vcdim.results.evidence import SavedWithEvidence
 from vcdim.results.schema import Integer, validated
+from vcdim.shapes.examples import Examples
 
 _ALWAYS_RECOUNTED = 1_000_000  # labelings; past that, an interval is followed to its lower end only
+_NO_FILE = "The points were not compared with their file."
 
 
 class _Points(TypedDict):
@@ -30,6 +40,12 @@ def check(saved: SavedGeometricCount, given: VerifyOptions) -> CheckReport:
     most = family.cover_bound(len(set(rows)))
     if most is not None and lower > most:
         raise Refuted("the count is above Cover's bound")
+    labels = _check_labels(saved, given, family, rows)
+    compared = ["coordinates", "units"] * (given.source is not None)
+    if labels.finding and lower > _ALWAYS_RECOUNTED:
+        check_missing(saved, family, rows)
+        checked = ["class", "class_kind", "points", "missing", *plain, *compared]
+        return labels.alone(checked, [_NO_FILE] * (not compared))
 
     totals, counted = reference_count.totals(family, rows, lower), 0
     if saved.rank is not None:
@@ -56,12 +72,53 @@ def check(saved: SavedGeometricCount, given: VerifyOptions) -> CheckReport:
     if not whole:
         caveats.append("The upper bound rests on a count for the 'class' named.")
     if given.source is None:
-        caveats.append("They were not compared with their file.")
-    elif whole:
-        checked.append("coordinates")
+        caveats.append(_NO_FILE)
+    elif whole or labels.finding:
+        checked += compared
     amount = f"exactly {counted:,}" if lower == upper else f"at least {lower:,}"
     finding = f"{family.name} gives the {size:,} points {amount} labelings"
-    return CheckReport(finding, tuple(checked), tuple(caveats))
+    return labels.added_to(CheckReport(finding, tuple(checked), tuple(caveats)))
+
+
+def _check_labels(
+    saved: SavedGeometricCount, given: VerifyOptions, family: GeometricClass, rows: list[Point]
+) -> LabelsReport:
+    units = [] if saved.labeling is None else _units(saved, given, family)
+
+    def labels_of_member() -> Iterator[bool]:
+        label_of = Stated(saved.member, family.features).classifier(family.name)
+        for row in rows:
+            spend(50 * len(row))
+            yield label_of(list(map(mul, row, units)))
+
+    def occurring(examples: Examples) -> Callable[[int], bool]:
+        points, budget = examples.points, Budget(STEPS_TO_RECOUNT)
+        if not points:
+            return lambda labeling: True
+        if by_dependency := reference_count.occurring_by_dependency(family, list(points)):
+            return by_dependency
+        if len(points) > MOST_SEARCHED_POINTS:
+            raise OutOfReach(f"it has more than {MOST_SEARCHED_POINTS} points")
+        found = Shapes(points, budget).labelings(family.name)
+        return lambda labeling: bool(found >> labeling & 1)
+
+    sample = Sample(rows, {}, units=units)
+    return check_labels(saved, family, sample, Reference(labels_of_member, occurring))
+
+
+def _units(
+    saved: SavedGeometricCount, given: VerifyOptions, family: GeometricClass
+) -> list[Fraction]:
+    stated = Stated(saved.needs(saved.evidence.get("units"), "units"), family.features, "'units'")
+    stated.require(min(units := stated.numbers()) > 0, "positive")
+    stated.require(not family.needs_distances or len(set(units)) == 1, "all the same")
+    if given.source is not None:
+        options = given.options(saved)
+        table = read_table(given.source, options)
+        points = exact_points(table, options.columns, family.features, "the class")
+        if units != points.units_of(family.needs_distances):
+            raise Refuted(f"the saved points are not in the units of {table.name}")
+    return units
 
 
 def saved_points(

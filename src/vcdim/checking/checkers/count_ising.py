@@ -1,6 +1,7 @@
 """Checks a count of the labelings that an Ising perceptron gives to some patterns."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from vcdim.checking.claims import (
     count_interval,
 )
 from vcdim.checking.classes import points_named
+from vcdim.checking.given_labels import LabelsReport, Reference, check_labels, labels_of_numbered
 from vcdim.checking.ising.labelings import (
     MOST_INPUTS,
+    MOST_MARKED_PATTERNS,
     Folded,
     Signs,
     as_signs,
@@ -22,14 +25,18 @@ from vcdim.checking.ising.labelings import (
 )
 from vcdim.checking.listed_labelings import check_list, require_signs
 from vcdim.checking.saved import Refuted
-from vcdim.core.errors import quoted
+from vcdim.core import bits
+from vcdim.core.errors import OutOfReach, quoted
 from vcdim.families.named.ising import IsingClass
+from vcdim.families.sample import Sample
 from vcdim.readers.patterns import read_patterns
 from vcdim.results.ising import SavedIsingCount
+from vcdim.shapes.examples import Examples
 
 Shown = Callable[[float], None]
 
 _MOST_PATTERNS_FOR_FREQUENCIES = 28
+_MOST_INPUTS_FOR_OBSTACLES = 31
 
 
 def check(saved: SavedIsingCount, given: VerifyOptions) -> CheckReport:
@@ -50,6 +57,11 @@ def check(saved: SavedIsingCount, given: VerifyOptions) -> CheckReport:
         raise Refuted("only weights for even N have a threshold")
     if saved.weights is not None:
         _check_weights(saved, saved.weights, patterns, inputs)
+    labels = _check_labels(saved, family, patterns)
+    if labels.finding and lower != upper and saved.missing is None:
+        return labels.alone(
+            ["class", "class_kind", "weights", "threshold", *["patterns"] * (source is not None)]
+        )
 
     caveats = ["The count holds for these patterns. It is not the growth function."]
     checked = [
@@ -58,8 +70,6 @@ def check(saved: SavedIsingCount, given: VerifyOptions) -> CheckReport:
         *COUNTED,
         "missing",
         "labelings",
-        "labeling",
-        "reached",
         "weights",
         "threshold",
         "min_frequency",
@@ -90,7 +100,32 @@ def check(saved: SavedIsingCount, given: VerifyOptions) -> CheckReport:
             raise Refuted(f"the minimum frequency is {least:,}")
     shown = f"{count:,}" if size <= 64 or count < 1 << size else f"all 2^{size}"
     finding = f"{family.name} gives these {size:,} patterns {shown} labelings"
-    return CheckReport(finding, tuple(checked), tuple(caveats))
+    return labels.added_to(CheckReport(finding, tuple(checked), tuple(caveats)))
+
+
+def _check_labels(saved: SavedIsingCount, family: IsingClass, patterns: Signs) -> LabelsReport:
+    if "member" not in saved.keys:  # releases before it gave the weights alone
+        return LabelsReport()
+    threshold = {None: "", 1: "+", -1: "-"}.get(saved.threshold, "")
+    if saved.member != (saved.weights and saved.weights + threshold):
+        raise Refuted("'member' does not agree with 'weights'")
+    points = points_named(family.definition, saved.patterns)
+    rows = {point: row for row, point in enumerate(points)}
+
+    def occurring(examples: Examples) -> Callable[[int], bool]:
+        if not examples.points:
+            return lambda labeling: True
+        if (
+            family.weights > _MOST_INPUTS_FOR_OBSTACLES
+            or len(examples.points) > MOST_MARKED_PATTERNS
+        ):
+            raise OutOfReach("there are too many weight vectors")
+        reached = Folded(patterns[[rows[point] for point in examples.points]])
+        reached.count(1 << reached.size, lambda share: None)
+        return lambda labeling: bits.as_signs(labeling, reached.size) in reached
+
+    reference = Reference(partial(labels_of_numbered, saved, family.definition, points), occurring)
+    return check_labels(saved, family, Sample(points, {}), reference)
 
 
 def _check_weights(saved: SavedIsingCount, text: str, patterns: Signs, inputs: int) -> None:

@@ -93,7 +93,7 @@ def _square(spec: Spec, member: Stated) -> Classifier:
 
 def _tree(member: Stated, most_leaves: float) -> Classifier:
     """Numbers the nodes in the order in which they are met, so that no depth is too much."""
-    stated, splits, labels = [member], {}, {}
+    stated, splits, labels = [member], dict[int, tuple[int, Fraction, int]](), dict[int, bool]()
     for at, node in enumerate(stated):
         if node.has("label"):
             (label,) = node.fields("label")

@@ -1,5 +1,6 @@
 """Reference definitions of rules on several hyperplanes, and of networks with one hidden layer."""
 
+from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, product
 from operator import mul
 
@@ -102,7 +103,7 @@ def _layer(member: Stated, key: str, most_units: int, is_relu: bool) -> Classifi
     units = [(affine(weights, bias), output.number()) for weights, bias, output in stated]
     bias = stated_bias.number()
     if is_relu:
-        return lambda point: bias + sum(x * max(unit(point), 0) for unit, x in units) > 0
+        return lambda point: bias + sum(x * max(unit(point), Fraction(0)) for unit, x in units) > 0
     return lambda point: bias + sum(x for unit, x in units if unit(point) > 0) > 0
 
 

@@ -7,7 +7,8 @@ from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget
 from vcdim.families.combined import CombinedTable, Operand, name_of, require_combinable
 from vcdim.families.spec import Spec
-from vcdim.families.structured import Construction, SmallerCase, StructuredClass
+from vcdim.families.structured import Construction, NumberedMember, SmallerCase, StructuredClass
+from vcdim.shapes.examples import Conflict, Examples
 
 with lazy_imports():
     from vcdim.families.combined_shapes import complement_of_shapes
@@ -35,6 +36,10 @@ class Complement(CombinedTable):
     def rows(self, points: Sequence[int], budget: Budget) -> Iterator[tuple[int, int]]:
         everything = (1 << len(points)) - 1
         return ((member, row ^ everything) for member, row in self.first.rows(points, budget))
+
+    def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
+        found = self.first.fit(examples.negated(), budget)
+        return found if isinstance(found, Conflict) else found._replace(family=self)
 
     def smaller_cases(self) -> Iterator[SmallerCase]:
         for family, member in self.first.smaller_cases():

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from math import perm
 
-from vcdim.core.bits import digits, from_digits
+from vcdim.core.bits import digits, from_digits, labeling_of
 from vcdim.core.caching import cached_property
 from vcdim.core.combinatorics import power
 from vcdim.core.stopping import Budget
 from vcdim.families.cube import MOST_INPUTS, CubeClass
 from vcdim.families.spec import Spec
-from vcdim.families.structured import Construction
+from vcdim.families.structured import Construction, NumberedMember
+from vcdim.shapes.examples import Conflict, Examples
 
 
 class DecisionLists(CubeClass):
@@ -65,6 +66,25 @@ class DecisionLists(CubeClass):
                             rules_for[state] = (*rules, 2 * test + label)
                             states.append(state)
             budget.hold(states, 2 * len(points))
+
+    def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
+        """Adds any rule that is right about all the points it takes, as Rivest did. If there is
+        none, the points that are left are a conflict."""
+        tests = [side for column in self.columns(examples.points) for side in (~column, column)]
+        plus, left, rules = labeling_of(examples.labels), (1 << len(examples.points)) - 1, []
+        while left & plus not in (0, left):
+            budget.spend(len(tests) * (5 + len(examples.points) // 64))
+            pure = (
+                (taken.bit_count(), at, taken)
+                for at, holds in enumerate(tests)
+                if (taken := left & holds) and taken & plus in (0, taken)
+            )
+            if not (best := max(pure, default=None)):
+                sides = (left & holds & side for holds in (-1, *tests) for side in (plus, ~plus))
+                return Conflict(sorted({side.bit_length() - 1 for side in sides if side}))
+            rules.append(2 * best[1] + bool(best[2] & plus))
+            left ^= best[2]
+        return NumberedMember(self, self._member(rules, int(bool(left & plus))))
 
     def symmetries(self) -> Iterator[list[int]]:
         return self.cube_symmetries()

@@ -7,11 +7,22 @@ from vcdim.core.arguments import MOST_BITS
 from vcdim.core.bits import digits, from_digits
 from vcdim.core.caching import cached_property
 from vcdim.core.combinatorics import power, sauer_sum
+from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget
 from vcdim.families.cube import MOST_INPUTS, CubeClass
 from vcdim.families.named.monomials import NEGATED, PLAIN, Monomials
 from vcdim.families.spec import Spec
-from vcdim.families.structured import Construction, SmallerCase, require_writable
+from vcdim.families.structured import (
+    Construction,
+    NumberedMember,
+    SmallerCase,
+    numbers_of,
+    require_writable,
+)
+from vcdim.shapes.examples import Conflict, Examples
+
+with lazy_imports():
+    from vcdim.shapes import branching
 
 _MOST_QUICK_TERMS, _MOST_QUICK_BITS = 8, 6
 
@@ -63,6 +74,16 @@ class Dnf(CubeClass):
                 budget.hold(len(found) + len(newest), len(points))
             found |= newest
         return ((self._member(terms), labeling) for labeling, terms in found.items())
+
+    def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
+        def fit(some: Examples, budget: Budget) -> NumberedMember | Conflict:
+            parts = [self.term.fit] * max(1, min(self.terms, sum(some.labels)))
+            if isinstance(terms := branching.cover(parts, some, budget), Conflict):
+                return terms
+            used = [term for term in numbers_of(terms) if term != self.term.contradiction]
+            return NumberedMember(self, self._member(used or [self.term.contradiction]))
+
+        return branching.on_growing_subset(fit, examples, budget)
 
     def smaller_cases(self) -> Iterator[SmallerCase]:
         """Yields, for a few numbers of terms, the class on the most bits that is quick to tabulate.

@@ -7,10 +7,12 @@ from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget
 from vcdim.families.combined import CombinedTable, Operand, name_of, require_combinable
 from vcdim.families.spec import Spec
-from vcdim.families.structured import Construction, SmallerCase, StructuredClass
+from vcdim.families.structured import Construction, NumberedMember, SmallerCase, StructuredClass
+from vcdim.shapes.examples import Conflict, Examples
 
 with lazy_imports():
     from vcdim.families.combined_shapes import either_of_shapes
+    from vcdim.shapes import branching
 
 
 class Either(CombinedTable):
@@ -47,6 +49,14 @@ class Either(CombinedTable):
         yield from self.first.rows(points, budget)
         for member, row in self.second.rows(self.all_in_second(points), budget):
             yield self.first.member_count + member, row
+
+    def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
+        if not self._is_aligned:
+            return super().fit(examples, budget)
+        which, found = branching.either(self.first.fit, self.second.fit, examples, budget)
+        if isinstance(found, Conflict):
+            return found
+        return NumberedMember(self, which * self.first.member_count + found.number)
 
     def smaller_cases(self) -> Iterator[SmallerCase]:
         yield from self.first.itself_or_smaller()

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from vcdim.core.bits import as_signs, from_signs, labeling_of
 from vcdim.core.caching import cached_property
+from vcdim.core.errors import OutOfReach
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget
 from vcdim.families.base import HypothesisClass
 from vcdim.families.cube import CubeClass
 from vcdim.families.sample import Sample
 from vcdim.families.spec import Spec
-from vcdim.families.structured import Construction
+from vcdim.families.structured import Construction, NumberedMember
 from vcdim.families.tabulated import TabulatedClass
 from vcdim.ising.patterns import (
     as_text,
@@ -20,14 +21,14 @@ from vcdim.ising.patterns import (
     signs,
     without_threshold,
 )
+from vcdim.shapes.examples import Conflict, Examples, Fit
 
 with lazy_imports():
     from vcdim.families.named._large_ising import LargeIsingPerceptron
-    from vcdim.families.thresholds import ising_construction, threshold_rows
+    from vcdim.families.thresholds import fitting_weights, ising_construction, threshold_rows
     from vcdim.ising.counting import Enumeration
     from vcdim.ising.results import IsingCount
     from vcdim.ising.searcher import IsingSearcher
-    from vcdim.readers.patterns import read_labeling
 
 if TYPE_CHECKING:
     from vcdim.search.runner import Runner
@@ -68,6 +69,12 @@ class IsingPerceptron(CubeClass):
         columns = [*self.columns(points), (1 << len(points)) - 1][: self.weights]
         return threshold_rows(columns, len(points), (-1, 1), -1, budget)
 
+    def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
+        if self.inputs % 2 == 0:
+            examples = examples._replace(points=[point << 1 | 1 for point in examples.points])
+        found = fitting_weights(examples, self.weights, (-1, 1), -1, budget)
+        return found if isinstance(found, Conflict) else NumberedMember(self, found)
+
     def symmetries(self) -> Iterator[list[int]]:
         return self.cube_symmetries()
 
@@ -86,7 +93,7 @@ class IsingClass(TabulatedClass):
 
     kind = "ising"
     starts_from_theorems = False  # its searcher has its own
-    count_options = ("missing", "weights_for")
+    count_options = ("missing", "weights_for", "is_aside")
 
     def __init__(self, perceptron: IsingPerceptron) -> None:
         super().__init__(perceptron)
@@ -96,19 +103,26 @@ class IsingClass(TabulatedClass):
     def searcher(self) -> "IsingSearcher":
         return IsingSearcher(self.inputs)
 
+    def fit_on(self, runner: "Runner", examples: Examples, budget: Budget) -> Fit:
+        """Makes a pass over the weights where it can, which is far quicker than the solver."""
+        patterns = [from_text(self.definition.point_name(point)) for point in examples.points]
+        if not patterns or not (search := Enumeration(runner, patterns, self.weights)).can_find():
+            return self.fit(examples, budget)
+        if (weights := search.find(labeling_of(examples.labels), budget)) is None:
+            return Conflict(range(len(patterns)))
+        return NumberedMember(self.definition, from_signs(as_text(weights, self.weights)[::-1]))
+
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "IsingCount":
         texts = list(map(self.definition.point_name, sample.points))
-        size, asked = len(texts), options.get("weights_for")
-        labeling = None if asked is None else read_labeling(asked, size)
-        wanted = None if labeling is None else from_signs(labeling)
-        patterns = list(map(from_text, texts))
-        found = Enumeration(runner, patterns, self.weights, bool(options.get("missing")), wanted)
-        with runner.stoppable():
-            found.run()
-        weights, threshold = None, None
-        if found.weights is not None:
-            weights = as_text(found.weights, self.weights)[: self.inputs]
-            threshold = None if self.inputs % 2 else 1 if found.weights & 1 else -1
+        size, patterns = len(texts), list(map(from_text, texts))
+        found = Enumeration(runner, patterns, self.weights, bool(options.get("missing")))
+        try:
+            with runner.stoppable():
+                found.run()
+        except OutOfReach as why:
+            if not options.get("is_aside"):
+                raise
+            runner.reporter.reason = str(why)
         return IsingCount(
             points=size,
             lower=found.labelings.lower,
@@ -117,10 +131,6 @@ class IsingClass(TabulatedClass):
             patterns=tuple(texts),
             min_frequency=found.least_frequency,
             missing=None if found.missing is None else as_signs(found.missing, size),
-            labeling=labeling,
-            reached=found.reached,
-            weights=weights,
-            threshold=threshold,
             **sample.added_to(self.report()),
             **runner.reporter.ending(),
         )

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from vcdim.core.bits import digits, from_digits
+from vcdim.core.bits import digits, from_digits, labeling_of
 from vcdim.core.caching import cached_property
 from vcdim.core.stopping import Budget
 from vcdim.families.cube import MOST_INPUTS, CubeClass
 from vcdim.families.spec import Spec
-from vcdim.families.structured import Construction
+from vcdim.families.structured import Construction, NumberedMember
+from vcdim.shapes.examples import Conflict, Examples
 
 ABSENT, NEGATED, PLAIN = range(3)
 
@@ -49,6 +50,24 @@ class Monomials(CubeClass):
                 budget.hold(members, len(points))
         members.setdefault(0, self.contradiction)
         return ((member, labeling) for labeling, member in members.items())
+
+    def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
+        """Takes each literal that holds for all + points, if it rules out a further -."""
+        if not (plus := examples.places(True)):
+            return NumberedMember(self, self.contradiction)
+        budget.spend(self.inputs * (10 + len(examples.points) // 8))
+        inside, left = labeling_of(examples.labels), labeling_of(examples.negated().labels)
+        own, against = [], {plus[0]}
+        for column in self.columns(examples.points):
+            unlike = ~column if column >> plus[0] & 1 else column
+            if differing := unlike & inside:
+                against.add((differing & -differing).bit_length() - 1)
+            is_used = not differing and unlike & left
+            own.append((PLAIN if column >> plus[0] & 1 else NEGATED) if is_used else ABSENT)
+            left &= ~unlike if is_used else left
+        if left:
+            return Conflict(sorted({*against, left.bit_length() - 1}))
+        return NumberedMember(self, from_digits(own, 3))
 
     def symmetries(self) -> Iterator[list[int]]:
         return self.cube_symmetries()

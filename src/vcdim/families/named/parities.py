@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+from vcdim.core.bits import ones_of
 from vcdim.core.caching import cached_property
 from vcdim.core.stopping import Budget
 from vcdim.families.cube import MOST_INPUTS, CubeClass
 from vcdim.families.spec import Spec
-from vcdim.families.structured import Construction
+from vcdim.families.structured import Construction, NumberedMember
+from vcdim.shapes.examples import Conflict, Examples
 
 
 class Parities(CubeClass):
@@ -32,6 +34,23 @@ class Parities(CubeClass):
             budget.spend(4 * len(rows))
             rows += [(member ^ own, labeling ^ added) for member, labeling in rows]
         return rows
+
+    def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
+        """Eliminates. A sum of points that is 0, and whose labels' sum is not, is a conflict."""
+        by_lead: dict[int, tuple[int, bool, int]] = {}
+        for place, (point, label) in enumerate(zip(examples.points, examples.labels, strict=True)):
+            budget.spend(5 + len(by_lead))
+            places = 1 << place
+            while other := by_lead.get(point.bit_length()):
+                point, label, places = point ^ other[0], label ^ other[1], places ^ other[2]
+            if point:
+                by_lead[point.bit_length()] = point, label, places
+            elif label:
+                return Conflict(list(ones_of(places)), is_minimal=True)
+        member = 0
+        for lead, (point, label, _) in sorted(by_lead.items()):
+            member |= (self.contains(member, point) != label) << lead - 1
+        return NumberedMember(self, member)
 
     def symmetries(self) -> Iterator[list[int]]:
         """Yields generators for all invertible linear maps."""

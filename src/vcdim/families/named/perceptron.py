@@ -9,8 +9,9 @@ from vcdim.core.errors import InputError, quoted
 from vcdim.core.stopping import Budget
 from vcdim.families.cube import MOST_INPUTS, CubeClass
 from vcdim.families.spec import Spec
-from vcdim.families.structured import Construction
-from vcdim.families.thresholds import ising_construction, threshold_rows
+from vcdim.families.structured import Construction, NumberedMember
+from vcdim.families.thresholds import fitting_weights, ising_construction, threshold_rows
+from vcdim.shapes.examples import Conflict, Examples
 
 WEIGHTS = {"signs": (-1, 1), "bits": (0, 1), "ternary": (-1, 0, 1)}
 
@@ -49,6 +50,10 @@ class Perceptron(CubeClass):
 
     def rows(self, points: Sequence[int], budget: Budget) -> Iterator[tuple[int, int]]:
         return threshold_rows(self.columns(points), len(points), self.values, self.low, budget)
+
+    def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
+        found = fitting_weights(examples, self.inputs, self.values, self.low, budget)
+        return found if isinstance(found, Conflict) else NumberedMember(self, found)
 
     def symmetries(self) -> Iterator[list[int]]:
         return self.cube_symmetries() if self.low and -1 in self.values else self.permuting_inputs()

@@ -9,10 +9,18 @@ from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget, spend
 from vcdim.families.combined import CombinedTable, Operand, name_of, require_combinable
 from vcdim.families.spec import Spec
-from vcdim.families.structured import Construction, SmallerCase, StructuredClass
+from vcdim.families.structured import (
+    Construction,
+    NumberedMember,
+    SmallerCase,
+    StructuredClass,
+    numbers_of,
+)
+from vcdim.shapes.examples import Conflict, Examples
 
 with lazy_imports():
     from vcdim.families.combined_shapes import union_of_shapes
+    from vcdim.shapes import branching
 
 Pair = Callable[[int, int], int]  # the union's member, from a held one and a free one
 
@@ -54,6 +62,18 @@ class Union(CombinedTable):
                 if (joined := row | other_row) not in seen:
                     seen.add(joined)
                     yield one * self.second.member_count + other, joined
+
+    def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
+        def fit(some: Examples, budget: Budget) -> NumberedMember | Conflict:
+            found = branching.cover([self.first.fit, self.second.fit], some, budget)
+            if isinstance(found, Conflict):
+                return found
+            one, other = numbers_of(found)
+            return NumberedMember(self, one * self.second.member_count + other)
+
+        if not self._is_aligned:
+            return super().fit(examples, budget)
+        return branching.on_growing_subset(fit, examples, budget)
 
     def smaller_cases(self) -> Iterator[SmallerCase]:
         """Yields each operand's smaller cases, beside a member of the other that misses them."""
