@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from vcdim.bounds.growth import log_sauer
 from vcdim.bounds.interval_arithmetic import Ball
+from vcdim.core.bits import ones_of
 from vcdim.core.combinatorics import sauer_sum
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget
@@ -36,6 +37,8 @@ if TYPE_CHECKING:
 
 QuadraticForm = tuple[int, ...]
 """The coefficients (a, b, c) of ax² + 2bxy + cy²."""
+Cone = tuple[list[QuadraticForm], QuadraticForm]
+"""The edges of a cone of forms, and a positive definite form inside it."""
 
 _AROUND_THE_DEFINITE: list[QuadraticForm] = [(2, 1, 0), (0, 1, 2), (0, -1, 2), (2, -1, 0)]
 _CIRCLE: QuadraticForm = (1, 0, 1)
@@ -83,21 +86,32 @@ def quadratic_forms(points: Sequence[Point], budget: Budget) -> dict[int, Quadra
     """Maps each labeling of distinct points to the quadratic form of an ellipse that gives it."""
     cones = {0: (_AROUND_THE_DEFINITE, _CIRCLE)}
     for last in range(len(points)):
-        conditions = list(_conditions(points, last, budget))
+        conditions = _Conditions(points, last, budget)
         earlier, cones = cones, {}
-        for start, (all_edges, known) in earlier.items():
-            budget.spend(20 + len(conditions))
-            for labeling in start, start | 1 << last:
-                own = [normal for among, inside, normal in conditions if labeling & among == inside]
-                budget.spend(30 * len(own))
-                edges = all_edges
-                for normal in own:
-                    edges = _clipped(edges, normal)
-                still_fits = all(dot(normal, known) > 0 for normal in own)
-                if form := known if still_fits else _definite_within(edges):
-                    cones[labeling] = edges, form
-            budget.hold(16 * len(cones), len(points))
+        for start, cone in earlier.items():
+            for label, part in _parts(cone, conditions.of_both_labels(start, budget)):
+                cones[start | label << last] = part
+        budget.hold(16 * len(cones), len(points))
     return {labeling: form for labeling, (_, form) in cones.items()}
+
+
+def _parts(cone: Cone, normals: list[list[QuadraticForm] | None]) -> list[tuple[int, Cone]]:
+    """Returns the labels that a further point can have, each with the forms that then fit.
+
+    Every form allows one of the labels. So if one is impossible, the other keeps the whole cone.
+    """
+    (outside, inside), (all_edges, known) = normals, cone
+    if outside is None or inside is None:
+        return [(outside is None, cone)]
+    a, b, c = known
+    fits = [all(a * u + b * v + c * w > 0 for u, v, w in own) for own in (outside, inside)]
+    parts = []
+    for label in fits[0], not fits[0]:
+        edges = _clipped(all_edges, inside if label else outside)
+        if not (form := known if fits[label] else _definite_within(edges)):
+            return [(not label, cone)]
+        parts.append((int(label), (edges, form)))
+    return parts
 
 
 def conic(points: Sequence[Point], labeling: int, form: QuadraticForm, budget: Budget) -> Point:
@@ -114,46 +128,85 @@ def conic(points: Sequence[Point], labeling: int, form: QuadraticForm, budget: B
     return weight * form[0], 2 * weight * form[1], weight * form[2], *affine
 
 
-def _conditions(
+class _Conditions:
+    """The linear conditions on the form that come from the dependencies that end at `last`. A set
+    of conditions is an integer."""
+
+    def __init__(self, points: Sequence[Point], last: int, budget: Budget) -> None:
+        self._normals: list[QuadraticForm] = []
+        # For each point and label, the conditions that need the other label there.
+        self._waived = [[0, 0] for _ in range(last + 1)]
+        self._impossible = 0
+        terms = [_quadratic_terms(point) for point in points]
+        for weights in _dependencies(points, last, budget):
+            u = v = w = 0
+            for at, weight in weights:
+                xx, xy, yy = terms[at]
+                u, v, w = u + weight * xx, v + weight * xy, w + weight * yy
+            # A semidefinite normal has one sign on all the definite forms.
+            is_semidefinite = 4 * u * w >= v * v
+            for way in 1, -1:
+                if is_semidefinite and way * (u + w) > 0:
+                    continue
+                condition = 1 << len(self._normals)
+                self._normals.append((way * u, way * v, way * w))
+                self._impossible |= condition * is_semidefinite
+                for at, weight in weights:
+                    self._waived[at][way * weight > 0] |= condition
+
+    def of_both_labels(self, start: int, budget: Budget) -> list[list[QuadraticForm] | None]:
+        """For each label of the last point after `start`, the normals, or None if no form fits."""
+        *earlier, last = self._waived
+        waived = 0
+        for at, by_label in enumerate(earlier):
+            waived |= by_label[start >> at & 1]
+        applying = (1 << len(self._normals)) - 1 & ~waived
+        budget.spend(20 + len(self._normals) // 16)
+        outside, inside = applying & ~last[0], applying & ~last[1]
+        if applying & self._impossible:
+            return [None, []] if outside & self._impossible else [[], None]
+        budget.spend(15 * applying.bit_count())
+        return [[self._normals[at] for at in ones_of(own)] for own in (outside, inside)]
+
+
+def _dependencies(
     points: Sequence[Point], last: int, budget: Budget
-) -> Iterator[tuple[int, int, QuadraticForm]]:
-    """Yields, for each affine dependency that ends at `last`, its points, those of them that are
-    inside, and the linear condition on the form."""
-
-    def area(a: int, b: int, c: int) -> int:
-        (x, y), (u, v), (s, t) = points[a], points[b], points[c]
-        return (u - x) * (t - y) - (v - y) * (s - x)
-
-    dependencies = []
+) -> Iterator[list[tuple[int, int]]]:
+    """Yields the points and weights of each least affine dependency that ends at `last`."""
+    x, y = points[last]
+    moved = [(u - x, v - y) for u, v in points[:last]]
+    areas = [[u * t - v * s for s, t in moved] for u, v in moved]
     for a, b in combinations(range(last), 2):
         budget.spend(30 * (last - b))
-        if not area(a, b, last):
+        if not areas[a][b]:
             p, q, r = (points[at][points[a][0] == points[b][0]] for at in (a, b, last))
-            dependencies.append({a: q - r, b: r - p, last: p - q})
+            yield [(a, q - r), (b, r - p), (last, p - q)]
         for c in range(b + 1, last):
-            areas = area(b, c, last), -area(a, c, last), area(a, b, last), -area(a, b, c)
-            if all(areas):
-                dependencies.append(dict(zip((a, b, c, last), areas, strict=True)))
-    for weights in dependencies:
-        squares = zip(*(_quadratic_terms(points[at]) for at in weights), strict=True)
-        normal = [dot(list(weights.values()), column) for column in squares]
-        for way in 1, -1:
-            inside = sum(1 << at for at, weight in weights.items() if way * weight < 0)
-            yield sum(1 << at for at in weights), inside, tuple(way * x for x in normal)
+            weights = areas[b][c], areas[c][a], areas[a][b]
+            if all(weights) and (total := sum(weights)):
+                yield [*zip((a, b, c), weights, strict=True), (last, -total)]
 
 
-def _clipped(edges: list[QuadraticForm], normal: QuadraticForm) -> list[QuadraticForm]:
-    """Returns the part of a cone on the positive side of `normal`. Edges go round in order."""
-    heights = [dot(normal, edge) for edge in edges]
-    if max(heights, default=0) <= 0:
-        return []
-    kept = []
-    for at, (edge, height) in enumerate(zip(edges, heights, strict=True)):
-        if height * heights[at - 1] < 0:
-            kept.append(_weighted_sum(abs(height), edges[at - 1], abs(heights[at - 1]), edge))
-        if height >= 0:
-            kept.append(edge)
-    return kept
+def _clipped(edges: list[QuadraticForm], normals: list[QuadraticForm]) -> list[QuadraticForm]:
+    """Returns the part of a cone on the positive side of the normals. Edges go round in order."""
+    for u, v, w in normals:
+        for a, b, c in edges:
+            if a * u + b * v + c * w < 0:
+                break
+        else:
+            continue
+        heights = [a * u + b * v + c * w for a, b, c in edges]
+        if max(heights) <= 0:
+            return []
+        kept, before, earlier = [], heights[-1], edges[-1]
+        for edge, height in zip(edges, heights, strict=True):
+            if height < 0 < before or before < 0 < height:
+                kept.append(_weighted_sum(abs(height), earlier, abs(before), edge))
+            if height >= 0:
+                kept.append(edge)
+            before, earlier = height, edge
+        edges = kept
+    return edges
 
 
 def _definite_within(edges: list[QuadraticForm]) -> QuadraticForm | None:
@@ -183,8 +236,11 @@ def _definite_within(edges: list[QuadraticForm]) -> QuadraticForm | None:
 def _weighted_sum(
     weight: int, one: QuadraticForm, other_weight: int, other: QuadraticForm
 ) -> QuadraticForm:
-    total = [weight * a + other_weight * b for a, b in zip(one, other, strict=True)]
-    return tuple(entry // gcd(*total) for entry in total)
+    a = weight * one[0] + other_weight * other[0]
+    b = weight * one[1] + other_weight * other[1]
+    c = weight * one[2] + other_weight * other[2]
+    common = gcd(a, b, c)
+    return a // common, b // common, c // common
 
 
 def _determinant(form: QuadraticForm) -> int:
