@@ -9,7 +9,7 @@ each unit, and a constant. docs/count-method.md has the method.
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import partial, reduce
-from itertools import accumulate, combinations, count, pairwise
+from itertools import accumulate, combinations, count, groupby, pairwise
 from math import comb, gcd
 from operator import and_, mul, or_
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,7 +23,7 @@ from vcdim.bounds.growth import (
 )
 from vcdim.bounds.interval_arithmetic import Ball, log, smaller
 from vcdim.core.arguments import whole_number
-from vcdim.core.bits import labeling_of, ones_of
+from vcdim.core.bits import labeling_of, ones_of, transposed
 from vcdim.core.caching import cached_property
 from vcdim.core.combinatorics import cover_count, sauer_sum
 from vcdim.core.errors import InputError, quoted
@@ -239,24 +239,46 @@ class Weights(NamedTuple):
 def relu_networks(points: Sequence[Point], units: int, budget: Budget) -> dict[int, Weights]:
     """Maps each labeling of distinct points to a network with `units` ReLU units that gives it.
 
-    The labels are chosen point by point, starting with a +.
+    The labels are chosen point by point, starting with a +. Each network that is found serves for
+    all the labelings that it gives with another bias.
     """
-    cones, everything = _Cones(points, budget), (1 << len(points)) - 1
-    found: dict[int, Weights] = {}
-    waiting: list[tuple[list[int], Weights, list[int]]] = [([1], Weights(1, []), [])]
+    cones, size = _Cones(points, budget), len(points)
+    everything, found = (1 << size) - 1, dict[int, Weights]()
+    starts = set[int]()  # of the labelings found, each with a 1 to mark its length
+
+    def keep(network: Weights) -> None:
+        for labeling, shifted in _with_each_bias(network, points):
+            if labeling not in found:
+                found[labeling], found[everything ^ labeling] = shifted, shifted.negated()
+                plus_first = labeling if labeling & 1 else everything ^ labeling
+                starts.update(plus_first % (2 << at) | 2 << at for at in range(size))
+        budget.spend(20 * size * units)
+        budget.hold(16 * len(found), size)
+
+    keep(Weights(1, []))
+    waiting = [(1, 1)]
     while waiting:
-        signs, network, needs = waiting.pop()
-        if len(signs) == len(points):
-            labeling = labeling_of(sign > 0 for sign in signs)
-            found[labeling], found[everything ^ labeling] = network, network.negated()
-            budget.hold(16 * len(found), len(points))
-            continue
-        output = network.output(points[len(signs)])
-        for sign in 1, -1:
-            longer, its_needs = [*signs, sign], list(needs)
-            if fitted := network if sign * output > 0 else cones.fit(longer, units, its_needs):
-                waiting.append((longer, fitted, its_needs))
+        start, length = waiting.pop()
+        for longer in (start, start | 1 << length) if length < size else ():
+            if longer | 2 << length not in starts:
+                signs = [2 * (longer >> at & 1) - 1 for at in range(length + 1)]
+                if not (network := cones.fit(signs, units, cones.known_needs(longer, length + 1))):
+                    continue
+                keep(network)
+            waiting.append((longer, length + 1))
     return found
+
+
+def _with_each_bias(network: Weights, points: Sequence[Point]) -> Iterator[tuple[int, Weights]]:
+    """Yields the labelings that a change of bias gives, with networks that are 0 at no point."""
+    doubled = [(sign, tuple(2 * weight for weight in unit)) for sign, unit in network.units]
+    outputs = list(map(Weights(0, doubled).output, points))
+    labeling = 0
+    for level, places in groupby(
+        sorted(range(len(points)), key=outputs.__getitem__, reverse=True), outputs.__getitem__
+    ):
+        labeling |= sum(1 << at for at in places)
+        yield labeling, Weights(1 - level, doubled)
 
 
 class _Cones:
@@ -280,6 +302,20 @@ class _Cones:
             for pattern in patterns
             for is_negative in (0, 1)
         ]
+        # For each unit, the cones of sign + that have it as an edge.
+        self._holders = transposed(self._cones, len(self._edges))[::2]
+        # A failure depends only on the labels of some points. Its need is kept under both.
+        self._needs: dict[int, dict[int, list[int]]] = {}
+
+    def known_needs(self, labeling: int, length: int) -> list[int]:
+        """The needs that earlier failures show for these labels of the first points."""
+        self._budget.spend(len(self._needs))
+        return [
+            need
+            for among, by_labels in self._needs.items()
+            if not among >> length
+            for need in by_labels.get(labeling & among, ())
+        ]
 
     def fit(
         self, signs: list[int], units: int, needs: list[int], chosen: int = 0, allowed: int = -1
@@ -289,16 +325,23 @@ class _Cones:
 
         Any such network uses a cone from each set in `needs`, to which each failure adds one.
         """
+        options, read = -1, 0  # -1 stands for no unmet need
         while True:
-            self._budget.spend(10 + len(needs))
-            if not (unmet := [need for need in needs if not need & chosen]):
+            self._budget.spend(10 + len(needs) - read)
+            unmet, read = [need for need in needs[read:] if not need & chosen], len(needs)
+            if units > 1:
+                options = min(
+                    [options, *unmet] if options >= 0 else unmet, key=int.bit_count, default=-1
+                )
+            else:  # the last cone has to meet them all
+                options = reduce(and_, unmet, options)
+            if options < 0:
                 if network := self._solve(signs, chosen, needs):
                     return network
                 continue
-            options = min(unmet, key=int.bit_count) if units > 1 else reduce(and_, unmet)
-            if not units or not (options := options & allowed):
+            if not units or not (left := options & allowed):
                 return None
-            allowed ^= (cone := options & -options)
+            allowed ^= (cone := left & -left)
             if network := self.fit(signs, units - 1, needs, chosen | cone, allowed):
                 return network
 
@@ -311,9 +354,18 @@ class _Cones:
         if not is_solved:
             # Every network with these signs has a positive product with `against`.
             against = list(map(mul, weights, signs))
-            self._budget.spend(len(self._edges) * len(signs) + len(self._cones))
-            helping = labeling_of(dot(against, edge) > 0 for edge in self._edges)
-            needs.append(labeling_of(cone & helping for cone in self._cones))
+            self._budget.spend(len(self._units) * len(signs))
+            rising = falling = 0
+            for outputs, holders in zip(self._edges[::2], self._holders, strict=True):
+                if (product := sum(map(mul, against, outputs))) > 0:
+                    rising |= holders
+                elif product:
+                    falling |= holders
+            needs.append(need := rising | falling << 1)
+            among, plus = labeling_of(against), labeling_of(x > 0 for x in against)
+            by_labels = self._needs.setdefault(among, {})
+            by_labels.setdefault(plus, []).append(need)
+            by_labels.setdefault(among ^ plus, []).append(falling | rising << 1)
             return None
         left, units = dict(zip(edges, weights[2:], strict=True)), []
         for at, cone in zip(ones_of(chosen), cones, strict=True):
