@@ -41,5 +41,6 @@ void bind_small_classes(nb::module_& m);
 void bind_ising(nb::module_& m);
 void bind_geometry(nb::module_& m);
 void bind_types(nb::module_& m);
+void bind_formulas(nb::module_& m);
 
 }  // namespace vcdim

@@ -70,4 +70,5 @@ NB_MODULE(_core, m) {
   bind_ising(m);
   bind_geometry(m);
   bind_types(m);
+  bind_formulas(m);
 }

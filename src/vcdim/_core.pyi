@@ -355,3 +355,35 @@ class Member:
         self, geometry: Geometry, size: int, least: int, most_listed: int, job: Job, unit: Unit, /
     ) -> Outcome:
         """Seeks the types of this size that have at least `least` labelings."""
+
+class Vectors:
+    def __init__(self, values: list[float], width: int, /) -> None: ...
+    def __len__(self) -> int: ...
+    @property
+    def values(self) -> list[float]: ...
+
+class FloatFormula:
+    def __init__(
+        self, steps: Sequence[tuple[object, ...]], features: int, parameters: int, /
+    ) -> None: ...
+    def margins(self, vector: Sequence[float], points: object, margins: object, /) -> None: ...
+    def labelings(self, vectors: Vectors, points: Sequence[Sequence[float]], /) -> list[str]: ...
+    def members(
+        self,
+        points: Sequence[Sequence[float]],
+        starts: Sequence[Vectors],
+        most_labelings: int,
+        patience: int,
+        most_evaluations: int,
+        seed: int,
+        /,
+    ) -> tuple[Vectors, int]: ...
+    def member(
+        self,
+        points: Sequence[Sequence[float]],
+        labels: Sequence[bool],
+        starts: Sequence[Vectors],
+        evaluations: int,
+        seed: int,
+        /,
+    ) -> tuple[list[float], int]: ...
