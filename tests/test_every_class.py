@@ -13,7 +13,6 @@ from vcdim.bounds import closed_forms, inequality
 from vcdim.bounds.choosing import INEQUALITIES
 from vcdim.families.relatives import AT_MOST
 from vcdim.families.tabulated import TabulatedClass
-from vcdim.results.listing import FILES as FILES_LISTED
 
 pytestmark = pytest.mark.usefixtures("extensions")
 
@@ -32,7 +31,7 @@ MORE = "ising:4", "dual(dual(ising:4))", "arcs:7", "both(arcs:8,dual(ising:3),ne
 CLASSES = [
     *(
         [str(INPUTS / FILES[one.name]), "--format", one.name]
-        if one in FILES_LISTED
+        if one.name in FILES
         else [SMALLER.get(one.example, one.example)]
         for one in vcdim.classes()
     ),
@@ -134,7 +133,7 @@ def test_a_checkpoint_keeps_the_answer(tmp_path, named):
 def test_a_finite_class_agrees_with_brute_force(named):
     family = resolved(named)
     if not isinstance(family, TabulatedClass):
-        assert vcdim.dimension(family).method == "theorem"
+        assert vcdim.dimension(family).method == ("search" if family.has_formula else "theorem")
         return
     points, definition = range(family.point_count), family.definition
     rows = [

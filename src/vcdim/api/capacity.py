@@ -289,7 +289,7 @@ def classes() -> "tuple[listing.Listing, ...]":
     named = registry.named_classes().items()
     return (
         *(listing.Listing(keyword, one.example, one.meaning) for keyword, one in named),
-        *listing.FILES,
+        *listing.WITHOUT_KEYWORD,
     )
 
 

@@ -31,7 +31,7 @@ def least_gap(
     candidates: list[Inequality], capacity: Capacity, samples: int, delta: Fraction
 ) -> Inequality:
     """The candidate that is tightest at zero errors."""
-    if len(candidates) == 1 or capacity.infinite:
+    if len(candidates) == 1 or capacity.why_unbounded:
         return candidates[0]
     return min(candidates, key=lambda inequality: inequality.gap(capacity, samples, 0, delta))
 
@@ -40,7 +40,7 @@ def least_delta(
     candidates: list[Inequality], capacity: Capacity, samples: int, epsilon: Fraction
 ) -> Inequality:
     """The candidate with the least failure probability at zero errors."""
-    if len(candidates) == 1 or capacity.infinite:
+    if len(candidates) == 1 or capacity.why_unbounded:
         return candidates[0]
     goal = Goal(epsilon)
     with working(samples):

@@ -33,8 +33,8 @@ class Capacity(Protocol):
         """A lower bound on the dimension."""
 
     @property
-    def infinite(self) -> str | None:
-        """The reason why the dimension is infinite, or None if it is not."""
+    def why_unbounded(self) -> str | None:
+        """The reason why the dimension is infinite or has no known bound, or else None."""
 
     def log_growth(self, points: int) -> Ball:
         """An upper bound on ln G(points) that does not fall as the points grow."""
@@ -92,7 +92,7 @@ class Inequality(ABC):
         assert capacity
         if self.needs is Needs.SIZE and capacity.log_size() is None:
             return f"{self.name} holds only for a class of known, finite size"
-        return capacity.infinite
+        return capacity.why_unbounded
 
     def with_ghost_size(self, size: int) -> "Inequality":
         raise InputError(f"only hypergeometric has a ghost size; {self.name} has none")

@@ -32,7 +32,7 @@ def log_published_count(points: int, features: int, count: int) -> Ball:
 class FixedRule:
     """The correction: each hyperplane labels the points alone, and a fixed rule adds nothing."""
 
-    infinite = None
+    why_unbounded = None
     shattered = 0
 
     def __init__(self, features: int, count: int) -> None:
@@ -51,7 +51,7 @@ class Published:
 
     proven = False
     table_points: int | None = None
-    infinite = None
+    why_unbounded = None
     shattered = 0
 
     def __init__(self, name: str, features: int, count: int) -> None:

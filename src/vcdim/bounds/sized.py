@@ -12,7 +12,7 @@ class SizeAndDimension:
     """The bounds that hold for any class of this `size` and at most this `dimension`."""
 
     proven = True
-    infinite = None
+    why_unbounded = None
     table_points: int | None = None
 
     def __init__(

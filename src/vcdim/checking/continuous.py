@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from vcdim.checking import reference_shapes
+from vcdim.checking.formula_members import Members, count_members
 from vcdim.checking.listed_labelings import MOST_LISTED_POINTS
 from vcdim.checking.saved import Refuted
 from vcdim.checking.witness import distinct_points
@@ -19,14 +20,18 @@ from vcdim.shapes import Point
 _TRUSTED = "The dimension bound in 'recorded' for this 'class' is taken on trust."
 
 
-def shattered_witness(family: TheoremClass, witness: Sequence[str]) -> list[Point] | None:
+def shattered_witness(
+    family: TheoremClass, witness: Sequence[str], members: Members = None
+) -> list[Point] | None:
     """Returns the witness's points once they are shown to be shattered, or None if that is out of
     reach. Raises Refuted if they are not shattered."""
     if not witness or not family.counter or len(witness) > MOST_SHOWN:
         return None
-    points = list(map(point_from_text, witness))
-    if any(len(point) != family.features for point in points):
-        raise Refuted(f"the witness is not a list of points in {family.space}")
+    points = _points_of(family, witness)
+    if family.has_formula:
+        if (count := count_members(members, family, points)) < 1 << len(points):
+            raise Refuted(f"the witness has {count:,} members, and needs {1 << len(points):,}")
+        return points
     if family.unlabelled(points):
         return None
     try:
@@ -37,11 +42,13 @@ def shattered_witness(family: TheoremClass, witness: Sequence[str]) -> list[Poin
     return points
 
 
-def counted_witness(family: TheoremClass, witness: Sequence[str]) -> tuple[int, list[Point]] | None:
+def counted_witness(
+    family: TheoremClass, witness: Sequence[str], members: Members = None
+) -> tuple[int, list[Point]] | None:
     """Returns how many labelings a witness gets, with its points, unless that is out of reach."""
-    points = list(map(point_from_text, witness))
-    if any(len(point) != family.features for point in points):
-        raise Refuted(f"the witness is not a list of points in {family.space}")
+    points = _points_of(family, witness)
+    if points and family.has_formula:
+        return count_members(members, family, points), points
     if not points or not (counter := family.counter) or family.unlabelled(points):
         return None
     with suppress(OutOfReach):
@@ -49,6 +56,13 @@ def counted_witness(family: TheoremClass, witness: Sequence[str]) -> tuple[int, 
     with suppress(OutOfReach):
         return len(counter.labelings(points, Budget(10 * MOST_STEPS))), points
     return None
+
+
+def _points_of(family: TheoremClass, witness: Sequence[str]) -> list[Point]:
+    points = [point_from_text(text, has_decimals=family.has_formula) for text in witness]
+    if any(len(point) != family.features for point in points):
+        raise Refuted(f"the witness is not a list of points in {family.space}")
+    return points
 
 
 def with_recorded(

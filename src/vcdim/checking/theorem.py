@@ -1,6 +1,7 @@
 """Rechecks a dimension or a growth function that no search gave."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from math import isfinite
 from typing import Any
@@ -77,7 +78,7 @@ def _check_named_growth(saved: SavedGrowth, given: VerifyOptions, points: int) -
     facts, witness = GrowthFacts(by_name, family, uses_records=True), distinct_points(saved.witness)
     if len(witness) > points:
         raise Refuted(f"the witness has {len(witness)} points, but the result is for {points}")
-    if counted := continuous.counted_witness(by_name, witness):
+    if counted := continuous.counted_witness(by_name, witness, saved.evidence.get("members")):
         if counted[0] < saved.lower:
             raise Refuted(
                 f"the witness gets {counted[0]:,} labelings, and needs {quoted(saved.lower)}"
@@ -98,6 +99,7 @@ def _check_named_growth(saved: SavedGrowth, given: VerifyOptions, points: int) -
     today = facts.growth(points).to_dict()
     finding, checked, caveats, _ = _apply_again(saved, family, "the growth function", today)
     checked += ("witness",) * bool(counted or not witness)
+    checked += ("members",) * bool(counted and by_name.has_formula)
     scope, stats = "", None
     if saved.refutation:
         scope, stats = check_refutation(saved, saved.refutation, given)
@@ -112,7 +114,9 @@ def _check_named_growth(saved: SavedGrowth, given: VerifyOptions, points: int) -
         finding = finding.replace("the theorems", "the theorems and stored records", 1)
         caveats += (_STORED_GROWTH,)
     if counted:
-        finding += f", and the witness gets {counted[0]:,} labelings"
+        finding += (
+            f", and the witness gets {'at least ' * by_name.has_formula}{counted[0]:,} labelings"
+        )
     return CheckReport(finding, checked, (*caveats, *filter(None, [scope]), *trust), stats)
 
 
@@ -129,10 +133,17 @@ def _check_named_dimension(
     saved: SavedDimension, given: VerifyOptions, kind: str, at_least_vc: bool
 ) -> CheckReport:
     family = classes.built_in(saved, TheoremClass)
-    known = family.known_dimension() if kind == "vc" else family.known_relative(kind, at_least_vc)
-    today = known.to_dict()
+    known = family.known_dimension()
+    if (keys := saved.evidence.get("shattered_set")) is not None:
+        part = SavedDimension(f"{saved.name}, in 'shattered_set'", dict(keys))
+        members, points = part.evidence.get("members"), distinct_points(part.witness)
+        shown = continuous.shattered_witness(family, points, members) or ()
+        known = replace(known, lower=max(known.lower, len(shown)))
+    today = (known if kind == "vc" else family.known_relative(kind, known, at_least_vc)).to_dict()
     witness, (lower, upper) = distinct_points(saved.witness), interval(saved)
-    is_recounted = kind in _LIKE_VC and bool(continuous.shattered_witness(family, witness))
+    is_recounted = kind in _LIKE_VC and bool(
+        continuous.shattered_witness(family, witness, saved.evidence.get("members"))
+    )
     proven = dict(today)
     if is_recounted and not today.get("infinite"):
         if len(witness) < lower:
@@ -157,7 +168,7 @@ def _check_named_dimension(
 
     shattered = f"it shatters the {len(witness)} points of the witness"
     if is_recounted or not witness or witness == today.get("witness"):
-        checked += ("witness",)
+        checked += ("witness", *["members"] * (is_recounted and family.has_formula))
     if proof and given.source is not None:
         checked += ("proof",)
         steps = sat_proof.check_files(proof, given, family)
@@ -182,7 +193,8 @@ def _check_named_dimension(
         caveats = (_BY_TYPES if scope else _SEARCHED,)
     else:
         if lower > int(today["lower"]) and not today.get("infinite"):
-            finding = f"the theorems for {family.name} give the upper bound"
+            which = "no" if upper is None else "the"
+            finding = f"the theorems for {family.name} give {which} upper bound"
         if today["method"] == "record":
             finding = finding.replace("the theorems", "the theorems and stored records", 1)
             if any(fact.is_record and fact.upper == today["upper"] for fact in family.facts()):

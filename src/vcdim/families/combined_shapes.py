@@ -152,6 +152,11 @@ class _Combined(ContinuousClass):
     def infinite(self) -> str | None:
         return next((one.infinite for one in self._included_operands if one.infinite), None)
 
+    @property
+    def why_unbounded(self) -> str | None:
+        of_formulas = (one.why_unbounded for one in self.parts if not one.infinite)
+        return self.infinite or next(filter(None, of_formulas), None)
+
     @cached_property
     def has_thresholds(self) -> bool:
         return any(one.features and one.has_thresholds for one in self._included_operands)

@@ -96,6 +96,16 @@ class Narrowed(TheoremClass):
     def _dimension_at_most(self) -> int | None:
         return self._best_upper.upper
 
+    def why_at_most(self, dimension: int) -> str:
+        if source := self._best_upper.source:
+            return f"that is known from {source}"
+        tightest = (one for one in self._alike if one._dimension_at_most() == dimension)
+        return next(tightest).why_at_most(dimension)
+
+    @property
+    def why_unbounded(self) -> str | None:
+        return self._family.why_unbounded
+
     def _growth_at_least(self, points: int, cap: int) -> int:
         return max(one.growth_at_least(points, cap) for one in self._alike)
 
@@ -150,7 +160,8 @@ class ContinuousClass(GeometricClass):
     def facts(self) -> list[DimensionBounds]:
         if not self.features or self.infinite:
             return []
-        return list(by_inclusion(self, (*_polygons(self.inner_form), *stored_dimensions())))
+        polygons = _polygons(self.inner_form, self.outer_form)
+        return list(by_inclusion(self, (*polygons, *stored_dimensions())))
 
     @cached_property
     def known(self) -> Narrowed:
@@ -196,9 +207,10 @@ def from_blocks(form: Form, features: int, own: dict[int, int], shared: int = 0)
     )
 
 
-def _polygons(form: Form) -> Iterator[ReferenceClass]:
-    if 1 < (sides := forms.most_sides(form)) <= forms.MOST_PARTS:
-        name, size = f"polygons:{sides}", 2 * sides + 1
-        witness = on_a_circle(size) if size <= MOST_SHOWN else []
-        dimension = DimensionBounds(size, size, witness, f"the theorem for {name}")
-        yield ReferenceClass(name, 2, forms.polygon(sides), dimension)
+def _polygons(*shapes: Form) -> Iterator[ReferenceClass]:
+    for sides in dict.fromkeys(map(forms.most_sides, shapes)):
+        if 1 < sides <= forms.MOST_PARTS:
+            name, size = f"polygons:{sides}", 2 * sides + 1
+            witness = on_a_circle(size) if size <= MOST_SHOWN else []
+            dimension = DimensionBounds(size, size, witness, f"the theorem for {name}")
+            yield ReferenceClass(name, 2, forms.polygon(sides), dimension)

@@ -43,6 +43,14 @@ class Arrangement(NamedTuple):
     chambers_per_labeling: int = 1
 
 
+class KnownLabelings(NamedTuple):
+    """The labelings that are known to occur, and those that are not ruled out."""
+
+    found: Collection[int]
+    possible: Collection[int] | None
+    """None if none is ruled out."""
+
+
 class GeometricClass(TheoremClass):
     """A class that lists and draws its labelings. A subclass gives `_labelings` and `_regions`, and
     a quicker count if it has one."""
@@ -103,6 +111,10 @@ class GeometricClass(TheoremClass):
             return by_runs(points, self.runs, budget)
         return self._labelings(points, budget) if points else {0}
 
+    def known_labelings(self, points: Sequence[Point], budget: Budget) -> KnownLabelings:
+        """Answers also for a class that cannot decide each labeling, where `labelings` refuses."""
+        return KnownLabelings(*[self.labelings(points, budget)] * 2)
+
     def require_listable(self, points: Sequence[Point], runner: "Runner") -> None:
         """Counts first, which is quicker than listing and gives a lower bound even if stopped."""
         if (self._growth_at_most(len(points)) or BEYOND) > most_held(len(points)):
@@ -156,16 +168,12 @@ class GeometricClass(TheoremClass):
         table = read_table(source, options)
         points = exact_points(table, options.columns, self.features, self.name)
         rows = self.coordinates(points)
-        if fault := self.unlabelled(rows):
-            raise InputError(
-                f"{table.name}, {table.line_word} {points.lines[fault[0]]}: {fault[1]}"
-            )
         evidence: Evidence = {
             "source": {**options.saved(), "columns": points.choice, "file_format": table.format},
             "coordinates": rows if len(rows) * self.features <= _MOST_EMBEDDED else None,
         }
         to_draw = points.true_to_scale() if self.features <= 2 else None
-        return Sample(
+        sample = Sample(
             rows,
             evidence,
             points.names,
@@ -176,6 +184,16 @@ class GeometricClass(TheoremClass):
             assumptions=("each cell is an exact decimal",),
             units=points.units_of(self.needs_distances),
         )
+        sample = self.in_own_units(sample)
+        if fault := self.unlabelled(sample.points):
+            raise InputError(
+                f"{table.name}, {table.line_word} {points.lines[fault[0]]}: {fault[1]}"
+            )
+        return sample
+
+    def in_own_units(self, sample: Sample) -> Sample:
+        """Turns whole coordinates into those that the class takes."""
+        return sample
 
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "GeometricCount":
         rows, report = sample.points, sample.added_to(self.report())

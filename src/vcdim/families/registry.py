@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from vcdim.core import plugins
@@ -11,7 +12,7 @@ from vcdim.core.lazy import lazy_imports
 from vcdim.families import named
 from vcdim.families.base import HypothesisClass, Named
 from vcdim.families.finite_class import FiniteClass
-from vcdim.families.spec import Spec, keyword_of, split_operands
+from vcdim.families.spec import FORMULA, Spec, keyword_of, split_operands
 from vcdim.families.structured import StructuredClass
 from vcdim.families.tabulated import TabulatedClass
 from vcdim.readers.options import NO_OPTIONS, ReadOptions
@@ -21,6 +22,7 @@ with lazy_imports():
 
     from vcdim.families.custom import from_function
     from vcdim.families.explicit import ExplicitClass, GivenClass, OwnClass
+    from vcdim.families.formula.family import with_formulas
     from vcdim.families.labelled import LabelledClass
     from vcdim.families.named.restriction import Restriction
     from vcdim.readers.labels import LabelTable
@@ -89,9 +91,22 @@ def by_name(
     text: str, depth: int = 0, read: Callable[[str], HypothesisClass] | None = None
 ) -> HypothesisClass:
     """The class of this name. It loads no native code, and opens files only through `read`."""
+    if "{" in text:
+        return with_formulas(partial(_built, text, depth, read))
+    return _built(text, depth, read, None)
+
+
+def _built(
+    text: str,
+    depth: int,
+    read: Callable[[str], HypothesisClass] | None,
+    formula: Callable[[str], HypothesisClass] | None,
+) -> HypothesisClass:
     keyword = keyword_of(text)
     if read and depth and not _is_meant_as_name(text, reading=False):
         return read(text)
+    if formula and keyword == FORMULA:
+        return formula(text)
     if keyword not in plugins.names_in(named):
         raise _unknown_class(keyword)
     kind = _class_of(keyword)
@@ -102,7 +117,7 @@ def by_name(
     spec, operands = _operands(text, depth)
     if kind.takes_points:
         return read(text) if read else _wrapped(kind.from_spec(spec))
-    inner = (by_name(operand, depth + 1, read) for operand in operands)
+    inner = (_built(operand, depth + 1, read, formula) for operand in operands)
     bare = (one.definition if isinstance(one, TabulatedClass) else one for one in inner)
     return _wrapped(kind.from_spec(spec, *bare))
 
@@ -181,8 +196,12 @@ def _unlike_a_name(source: object) -> object:
     return source
 
 
+def _has_a_keyword(text: str) -> bool:
+    return keyword_of(text) in (*plugins.names_in(named), FORMULA)
+
+
 def is_name(text: str) -> bool:
-    if keyword_of(text) not in plugins.names_in(named):
+    if not _has_a_keyword(text):
         return False
     try:
         by_name(text)
@@ -196,7 +215,7 @@ def _is_meant_as_name(text: str, reading: bool) -> bool:
 
     Such a name with a size is taken for a file only if there are options for reading it.
     """
-    is_known = keyword_of(text) in plugins.names_in(named)
+    is_known = _has_a_keyword(text)
     if os.path.exists(text):
         has_size = ":" in text and "(" not in text and is_name(text)
         return is_known and not reading and (has_size or not os.path.isfile(text))

@@ -8,6 +8,8 @@ from vcdim.core.arguments import choice, truth, whole_number
 from vcdim.core.errors import InputError, quoted, unknown
 
 MOST = 10**30  # of features, units, leaves and the like
+FORMULA = "{}"
+"""What stands for the keyword of a class that is written as a formula."""
 
 
 class Spec(NamedTuple):
@@ -49,7 +51,11 @@ class Spec(NamedTuple):
 
 
 def keyword_of(text: str) -> str:
-    return re.split("[:(]", text, maxsplit=1)[0].strip().lower()
+    return (
+        FORMULA
+        if text.lstrip().startswith("{")
+        else re.split("[:(]", text, maxsplit=1)[0].strip().lower()
+    )
 
 
 def split_operands(text: str, example: str, keys: Collection[str]) -> tuple[Spec, list[str]]:
@@ -62,14 +68,14 @@ def split_operands(text: str, example: str, keys: Collection[str]) -> tuple[Spec
     if not inside and "(" not in text:
         raise InputError(f"{quoted(text)} needs a class in brackets, as in {example}")
     parts, depth = [""], 0
-    for letter in inside[1] if inside else ")":
-        depth += (letter == "(") - (letter == ")")
+    for piece in re.findall(r"\{[^{}]*\}|.", inside[1] if inside else ")", re.DOTALL):
+        depth += (piece == "(") - (piece == ")")
         if depth < 0:
             break
-        if letter == "," and not depth:
+        if piece == "," and not depth:
             parts.append("")
         else:
-            parts[-1] += letter
+            parts[-1] += piece
     if depth:
         raise InputError(f"{quoted(text)}: its brackets do not match")
     operands: list[str] = []
@@ -78,7 +84,7 @@ def split_operands(text: str, example: str, keys: Collection[str]) -> tuple[Spec
         option = re.match(r"([\w-]+)\s*=", part)
         if not option:
             operands.append(part)
-        elif option[1].lower() in keys or not operands or operands[-1].endswith(")"):
+        elif option[1].lower() in keys or not operands or operands[-1].endswith((")", "}")):
             pairs.append(part)
         else:
             operands[-1] += f",{part}"

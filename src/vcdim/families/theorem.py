@@ -25,7 +25,7 @@ from vcdim.core.proven import ProvenBounds
 from vcdim.families.base import HypothesisClass
 from vcdim.families.forms import Form
 from vcdim.results.base import rounded_up
-from vcdim.results.capacity import Dimension, Growth
+from vcdim.results.capacity import Dimension, Growth, as_text
 from vcdim.results.evidence import (
     Recorded,
 )
@@ -44,6 +44,7 @@ MOST_SEARCHED_POINTS = 18  # the search, and `verify`, each hold a table of all 
 _MOST_SEARCHED_FEATURES = 1000
 _SHORT = 10**100  # the lower bound shown for a number that is too long to write
 _MOST_SEARCHED = 10**1000
+_DECIMAL = r"-?[0-9]{1,300}(?:/[1-9][0-9]{0,300}|(?:\.[0-9]{1,300})?(?:e-[0-9]{1,3})?)"
 
 DimensionBounds = ProvenBounds[Point, int | None]
 """Bounds on the dimension of a class on real features. The upper bound may be unknown."""
@@ -64,16 +65,17 @@ def point_text(point: Point) -> str:
     >>> point_text((3,)), point_text((3, -1))
     ('3', '(3, -1)')
     """
-    return str(point if len(point) > 1 else point[0])
+    return as_text(point if len(point) > 1 else point[0])
 
 
-def point_from_text(text: str) -> Point:
+def point_from_text(text: str, has_decimals: bool = False) -> Point:
     """Reads what `point_text` writes. Any other text is a point with no coordinates.
 
-    >>> point_from_text("(3, -1)"), point_from_text("3 or 1")
-    ((3, -1), ())
+    >>> point_from_text("(3, -1)"), point_from_text("3 or 1"), point_from_text("0.5", True)
+    ((3, -1), (), (Fraction(1, 2),))
     """
-    point = tuple(map(int, re.findall("-?[0-9]{1,1000}", text)))
+    pattern = _DECIMAL if has_decimals else "-?[0-9]{1,1000}"
+    point: Any = tuple(map(Fraction if has_decimals else int, re.findall(pattern, text)))
     return point if point and point_text(point) == text else ()
 
 
@@ -86,6 +88,8 @@ class TheoremClass(HypothesisClass):
     infinite: str | None = None
     """The reason why the dimension is infinite, if it is."""
     proven = True
+    has_formula = False
+    """Whether it is a formula or holds one, so that only a search gives its lower bounds."""
     constants = True, True
     """Whether any points can be labelled all -, and all +, for a class with `features`."""
     has_thresholds = True
@@ -210,12 +214,12 @@ class TheoremClass(HypothesisClass):
         if self.labels > 2:
             natarajan = "with more than two labels, this is the Natarajan dimension"
             report["assumptions"] += (natarajan,)
-        lower, upper, reason = self.shattered, None, self.infinite
-        if lower < BEYOND:
+        lower, upper, reason = self.shattered, None, None
+        if lower < BEYOND and not self.why_unbounded:
             upper = self._dimension_at_most()
         if upper is None:
             lower = min(lower, _SHORT)
-            reason = reason or "the growth bound stays at 2^m as far as it was followed"
+            reason = self.why_unbounded or "the growth bound stays at 2^m as far as it was followed"
             if self.shattered >= BEYOND and not self.infinite:
                 reason = f"it has more than about {MOST_DIGITS:,} digits, too many to write"
         elif lower < upper:
@@ -226,9 +230,19 @@ class TheoremClass(HypothesisClass):
             upper=upper,
             infinite=bool(self.infinite),
             reason=reason,
+            upper_reason=None if upper is None else self.why_at_most(upper),
             method="theorem",
             **report,
         )
+
+    def why_at_most(self, dimension: int) -> str:
+        """Says why no larger set is shattered, for the value of `_dimension_at_most`."""
+        return f"by the bound on its growth, no {dimension + 1:,} points get all their labelings"
+
+    @property
+    def why_unbounded(self) -> str | None:
+        """The reason why there is no bound on its growth but 2^m, if there is none."""
+        return self.infinite
 
     def _why_open(self) -> str:
         return "the theorems known here leave this much open"
@@ -237,7 +251,7 @@ class TheoremClass(HypothesisClass):
         """Returns why no search is possible, or None if points can be sought or a size refuted."""
         if known.infinite:
             return "its dimension is infinite"
-        if known.lower >= MOST_SEARCHED_POINTS or known.upper is None:
+        if known.lower >= MOST_SEARCHED_POINTS or (known.upper is None and not self.has_formula):
             return f"a search goes up to {MOST_SEARCHED_POINTS} points"
         if not self.features or not (self.counter or self.encoding):
             return "it can neither count its labelings nor be encoded"
@@ -245,9 +259,8 @@ class TheoremClass(HypothesisClass):
             return f"a search takes up to {_MOST_SEARCHED_FEATURES:,} features"
         return None
 
-    def known_relative(self, kind: str, at_least_vc: bool) -> Dimension:
-        known = self.other_dimensions()
-        return relative_by_theorem(self, self.known_dimension(), kind, known, at_least_vc)
+    def known_relative(self, kind: str, vc: Dimension, at_least_vc: bool) -> Dimension:
+        return relative_by_theorem(self, vc, kind, self.other_dimensions(), at_least_vc)
 
     def growth_at_least(self, points: int, cap: int) -> int:
         lower = power(self.labels if self.infinite else 2, min(points, self.shattered), cap)

@@ -9,11 +9,12 @@ from random import Random
 from vcdim.core.bits import as_signs
 from vcdim.core.errors import InputError, counted, option
 from vcdim.core.files import write_atomically
+from vcdim.core.lazy import lazy_imports
 from vcdim.core.proven import ProvenBounds
 from vcdim.families.continuous import Narrowed
 from vcdim.families.theorem import MOST_SEARCHED_POINTS, DimensionBounds, TheoremClass
 from vcdim.measures.point_search import workers
-from vcdim.measures.point_search.narrowing import Narrowing
+from vcdim.measures.point_search.narrowing import BRIEF_WORK, Narrowing
 from vcdim.measures.point_search.order_types import NativeClass, Question, why_no_types
 from vcdim.measures.point_search.strategies import (
     Finding,
@@ -29,7 +30,11 @@ from vcdim.results.evidence import Evidence
 from vcdim.sat import proofs
 from vcdim.search.runner import Runner
 
+with lazy_imports():
+    from vcdim.families.formula.family import FormulaClass
+
 _MOST_WORKERS = 64
+_MOST_FORMULA_POINTS = 10, 15  # without a time limit and with one; each labeling needs its member
 _SECONDS_FOR_A_WITNESS = 5  # once a theorem's lower bound has turned out to be the dimension
 
 
@@ -95,6 +100,8 @@ def _measure(family: TheoremClass, known: Dimension, runner: Runner) -> Dimensio
         return replace(known, reason=f"{known.reason}; it is not searched, since {why_not}")
     if folder is not None:
         _prepare(family, folder)
+    elif family.has_formula:
+        return _of_formula(family, known, runner)
     elif known.exact and not from_scratch:
         return known
 
@@ -150,6 +157,33 @@ def _measure(family: TheoremClass, known: Dimension, runner: Runner) -> Dimensio
         ending["reason"] = "; ".join(_reasons(family, state, ending["reason"], by_types))
     result = replace(result, method="search", evidence=evidence, notes=tuple(notes), **ending)
     return replace(result, refutation=refutation) if result.upper == state.upper else result
+
+
+def _of_formula(family: TheoremClass, known: Dimension, runner: Runner) -> Dimension:
+    """Climbs from nothing, since only members that were found make a witness for a formula."""
+    assert isinstance(family, FormulaClass)
+    has_time = runner.settings.has_time_limit
+    most = _MOST_FORMULA_POINTS[has_time]
+    limit = most if known.upper is None else min(most, known.upper)
+    state = PointSearchState(limit, witness=family.largest_shattered())
+    runner.reporter.watch(shown := ProvenBounds(known.lower, known.upper or most))
+    state.on_change = lambda: shown.at_least(state.lower)
+    with runner.stoppable():
+        search = _DimensionSearch(family, state, runner)
+        if known.lower <= most and search.is_open():
+            search.run(inf) if has_time else search.climb_briefly(BRIEF_WORK)
+    found = DimensionBounds(state.lower, None, state.witness)
+    result = Narrowed([family], [found, *family.facts()]).known_dimension()
+    ending = runner.reporter.ending(is_open=not result.exact)
+    if not result.exact:
+        effort = f"a search with {option('time_limit')} may find more points" * (not has_time)
+        if has_time and result.lower >= most:
+            effort = f"a search goes up to {most} points"
+        reasons = result.reason, ending["reason"], *state.reasons, effort
+        ending["reason"] = "; ".join(filter(None, reasons))
+    evidence = family.evidence_for(result.witness, 1 << state.lower)
+    notes = tuple(_unused_settings(runner))
+    return replace(result, method="search", evidence=evidence, notes=notes, **ending)
 
 
 def _search_with_solver(family: TheoremClass, state: PointSearchState, runner: Runner) -> None:

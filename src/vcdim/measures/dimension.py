@@ -60,7 +60,7 @@ def _by_theorem_or_search(family: "TheoremClass", kind: str, runner: Runner) -> 
         return EstimatedDimension(**vars(result), estimate=None)
     if kind != "vc" or result.stopped:
         return result
-    if settings.searches_points:
+    if settings.searches_points or (family.has_formula and settings.method != "theorem"):
         return continuous.measure(family, result, runner)
     if result.exact or family.why_not_searched(result):
         return result
@@ -72,7 +72,12 @@ def _by_theorem(family: "TheoremClass", kind: str, runner: Runner) -> Dimension:
     with runner.stoppable():
         if kind == "vc":
             return family.known_dimension()
+        is_searched = family.has_formula and runner.settings.method != "theorem"
+        vc = measure(family, "vc", runner.next_part()) if is_searched else family.known_dimension()
         at_least_vc = getattr(plugins.load(dimensions, kind), "AT_LEAST_VC", False)
-        return family.known_relative(kind, at_least_vc)
+        result = family.known_relative(kind, vc, at_least_vc)
+        if vc.members and result.lower and not result.witness:
+            return replace(result, evidence={"shattered_set": vc.to_dict()}, stopped=vc.stopped)
+        return result
     ending = runner.reporter.ending()
     return Dimension(kind=kind, lower=0, upper=None, method="theorem", **family.report(), **ending)

@@ -33,6 +33,9 @@ class _SamplerSpace:
         """Draws a few whole sets, since a sampler may place its points well together."""
         return (self.drawn(size) for _ in range(5))
 
+    def proven(self, points: Points, count: int) -> int:
+        return count
+
     def loosened(self, points: Points) -> Points:
         return points
 

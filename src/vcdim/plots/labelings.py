@@ -15,6 +15,7 @@ from vcdim.core.errors import InputError, counted
 from vcdim.core.figures import new_figure
 from vcdim.core.stopping import Budget
 from vcdim.families.base import DrawsMembers, HypothesisClass
+from vcdim.families.geometric import GeometricClass
 from vcdim.families.sample import Sample, as_labeling
 from vcdim.families.theorem import point_of
 from vcdim.measures.point_search.realization import spread
@@ -38,6 +39,7 @@ _GAP = 0.16
 _LEAST_DOT = 3.5  # typographic points across
 _PLUS, _SHAPE, _INK, _FRAME = "#1f6fb2", "#cfe3f5", "#222222", "#bbbbbb"
 _IMPOSSIBLE, _IMPOSSIBLE_FILL = "#c0392b", "#fdecea"
+_UNKNOWN_FILL = "#eeeeee"
 
 
 def require_flat(family: HypothesisClass) -> None:
@@ -61,10 +63,12 @@ class Panels(FigureData):
     features: int | None
     drawer: DrawsMembers | None
     sample: Sample
-    shown: dict[int, bool]
-    """The labeling of each panel, with whether some member gives it."""
+    shown: dict[int, bool | None]
+    """The labeling of each panel, with whether some member gives it. None if that is not known."""
     count: int
-    """How many labelings occur, drawn or not."""
+    """How many labelings are known to occur, drawn or not."""
+    is_complete: bool
+    """Whether it is known that no other occurs."""
     remark: str
 
     def draw(self, result: object) -> "Figure":
@@ -82,15 +86,23 @@ def panels(family: HypothesisClass, sample: Sample, remark: str = "") -> Panels:
     require_drawable(family, sample)
     size, budget, counter = len(sample.points), Budget(), family.counter
     assert counter
-    occurring = counter.labelings(sample.points, budget)
+    if isinstance(family, GeometricClass):
+        occurring, possible = family.known_labelings(sample.points, budget)
+    else:
+        occurring = possible = counter.labelings(sample.points, budget)
+    is_complete = len(occurring) == (1 << size if possible is None else len(possible))
     chosen = _chosen(occurring, size)
-    if len(chosen) < 1 << size and (
-        missing := as_labeling(counter.obstacle(sample.points, budget), size)
-    ):
-        chosen.append(from_signs(missing))
-    shown = {labeling: labeling in occurring for labeling in chosen}
+    if is_complete and len(chosen) < 1 << size:
+        missing = as_labeling(counter.obstacle(sample.points, budget), size)
+        chosen += [from_signs(missing)] if missing else []
+
+    def occurs(labeling: int) -> bool | None:
+        is_open = labeling not in occurring and (possible is None or labeling in possible)
+        return None if is_open else labeling in occurring
+
+    shown, drawer = {one: occurs(one) for one in chosen}, family.drawer
     return Panels(
-        family.name, family.features, family.drawer, sample, shown, len(occurring), remark
+        family.name, family.features, drawer, sample, shown, len(occurring), is_complete, remark
     )
 
 
@@ -228,17 +240,21 @@ def _view(drawer: DrawsMembers | None, sample: Sample) -> View:
     return View(sample.points, np.array(list(map(spot, points))), np.array(at_origin))
 
 
-def _frame(axes: "Axes", center: Any, half: Any, occurs: bool) -> None:
+def _frame(axes: "Axes", center: Any, half: Any, occurs: bool | None) -> None:
     from matplotlib.patches import Rectangle
 
     edge, fill = (_FRAME, "white") if occurs else (_IMPOSSIBLE, _IMPOSSIBLE_FILL)
+    if occurs is None:
+        edge, fill = _FRAME, _UNKNOWN_FILL
     box = Rectangle(center - half, *2 * half, edgecolor=edge, facecolor=fill, zorder=0)
-    box.set_linewidth(0.6 if occurs else 1.6)
+    box.set_linewidth(1.6 if occurs is False else 0.6)
     axes.add_artist(box)
     if half[1] < half[0]:
         axes.plot(center[0] + half[0] * np.array([-1, 1]), [center[1]] * 2, c=_FRAME, lw=0.8)
-    if not occurs:  # a mark that needs no color
-        corner = center + half - 0.2
+    corner = center + half - 0.2  # for a mark that needs no color
+    if occurs is None:
+        axes.plot(*corner, marker="$?$", color=_INK)
+    elif not occurs:
         for slant in (1, -1):
             ends = corner + 0.1 * np.array([[-1, -slant], [1, slant]])
             axes.plot(*ends.T, color=_IMPOSSIBLE, linewidth=1.6)
@@ -266,6 +282,7 @@ def _caption(figure: "Figure", panels: Panels) -> None:
     size, count, shown = len(panels.sample.points), panels.count, len(panels.shown)
     total = f"{1 << size:,}" if size <= 20 else f"$2^{{{size}}}$"
     share = f"all {total}" if count == 1 << size else f"{count:,} of the {total}"
+    share = share if panels.is_complete else f"at least {share}"
     details = [panels.remark] * bool(panels.remark) + [f"{shown} are shown"] * (shown < 1 << size)
     title = f"{plain(panels.class_name)}: {share} labelings of {counted(size, 'point')}"
     figure.suptitle(title + f" ({'; '.join(details)})" * bool(details), fontsize=13, wrap=True)
@@ -275,7 +292,9 @@ def _caption(figure: "Figure", panels: Panels) -> None:
         Line2D([], [], color=_INK, markerfacecolor="white", label="labelled −", **dot),
         Patch(facecolor=_SHAPE, edgecolor=_PLUS, label="a member that does it"),
         Line2D([], [], color=_IMPOSSIBLE, label="impossible", marker="x", mew=2, linestyle=""),
+        Line2D([], [], color=_INK, label="not found", marker="$?$", linestyle=""),
     ]
-    wanted = True, True, panels.features is not None, count < 1 << size
+    marks = set(panels.shown.values())
+    wanted = True, True, panels.features is not None, False in marks, None in marks
     handles = [key for key, is_wanted in zip(keys, wanted, strict=True) if is_wanted]
-    figure.legend(handles=handles, loc="outside lower center", ncols=4, frameon=False)
+    figure.legend(handles=handles, loc="outside lower center", ncols=5, frameon=False)

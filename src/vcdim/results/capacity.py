@@ -1,9 +1,10 @@
 """VC dimensions and values of the growth function."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
+from vcdim.core.arguments import exact_text
 from vcdim.results.base import Interval, SavedInterval, log2_rounded_up
 from vcdim.results.drawable import Drawable
 from vcdim.results.evidence import Evidence, Refutation
@@ -23,8 +24,10 @@ _NAMES = {
 }
 
 
-def as_text(point: object) -> str:
-    return f"({', '.join(map(str, point))})" if isinstance(point, tuple) else str(point)
+def as_text(point: Any) -> str:
+    if isinstance(point, tuple):
+        return f"({', '.join(map(as_text, point))})"
+    return exact_text(point) if type(point).__name__ == "Fraction" else str(point)
 
 
 def measure_name(kind: str) -> str:
@@ -47,6 +50,11 @@ class _Witnessed(Interval, Drawable):
     refutation: Refutation | None = field(default=None, compare=False)
     """The units of the search that proved `upper`."""
 
+    @property
+    def members(self) -> Mapping[str, Any] | None:
+        """For a formula, the exact parameters as text for each labeling of the witness."""
+        return self.evidence.get("members")
+
     def _json_values(self) -> dict[str, Any]:
         witness = self.witness and tuple(map(as_text, self.witness))
         return {**super()._json_values(), "witness": witness}
@@ -63,6 +71,7 @@ class SavedDimension(SavedWitnessed):
     upper: FromMinusOne | None = None
     infinite: bool | None = optional(False)
     narrowed_by: Sequence[str] | None = optional(())
+    upper_reason: str | None = optional()
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -84,6 +93,8 @@ class Dimension(_Witnessed):
     """Whether the dimension is known to be infinite."""
     narrowed_by: tuple[str, ...] = ()
     """The inequalities with other measures that tightened the bounds."""
+    upper_reason: str | None = field(default=None, compare=False)
+    """For a VC dimension, why `upper` holds."""
 
     @property
     def _measure(self) -> str:
@@ -92,12 +103,19 @@ class Dimension(_Witnessed):
     def _proof_lines(self) -> list[str]:
         return self._witness_lines("a shattered set")
 
+    def _upper_lines(self) -> list[str]:
+        is_said = any(not line.startswith("the lower") for line in self.narrowed_by)
+        if self.upper_reason is None or is_said or self.kind != "vc":
+            return []
+        return [f"Why at most {self.upper:,}: {self.upper_reason}."]
+
     def _lines(self) -> list[str]:
         if self.infinite:
             return [f"{self._measure} of {self.class_name}: infinite", f"Reason: {self.reason}."]
         return [
             *self._in_words(f"{self._measure} of {self.class_name}"),
             *(f"Narrowed: {inequality}." for inequality in self.narrowed_by),
+            *self._upper_lines(),
             *self._proof_lines(),
         ]
 

@@ -111,6 +111,8 @@ class Evidence(TypedDict, total=False):
     coordinates: Sequence[Any] | None
     units: Sequence[str] | None
     """What 1 is worth in each of the `coordinates`, for a result that may hold a member."""
+    members: Mapping[str, Mapping[str, Any]] | None
+    """For a formula, a member for each labeling that the lower bound counts."""
     recorded: Recorded | None
     proof: SatProof | None
     searched: Sequence[tuple[Natural, Positive]] | None

@@ -27,7 +27,12 @@ class Listing(NamedTuple):
     """What the class of that name is."""
 
 
-FILES = (
+WITHOUT_KEYWORD = (
+    Listing(
+        "formula",
+        "{(x-a)^2+(y-b)^2 <= r}",
+        "a condition on the coordinates x, y, z or x1, x2, …; other names are parameters",
+    ),
     Listing(
         "matrix",
         "FILE --format matrix",

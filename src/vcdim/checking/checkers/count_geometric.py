@@ -24,7 +24,7 @@ from vcdim.results.schema import Integer, validated
 from vcdim.shapes.examples import Examples
 
 _ALWAYS_RECOUNTED = 1_000_000  # labelings; past that, an interval is followed to its lower end only
-_NO_FILE = "The points were not compared with their file."
+NO_FILE = "The points were not compared with their file."
 
 
 class _Points(TypedDict):
@@ -40,12 +40,12 @@ def check(saved: SavedGeometricCount, given: VerifyOptions) -> CheckReport:
     most = family.cover_bound(len(set(rows)))
     if most is not None and lower > most:
         raise Refuted("the count is above Cover's bound")
-    labels = _check_labels(saved, given, family, rows)
+    labels = labels_report(saved, given, family, rows)
     compared = ["coordinates", "units"] * (given.source is not None)
     if labels.finding and lower > _ALWAYS_RECOUNTED:
         check_missing(saved, family, rows)
         checked = ["class", "class_kind", "points", "missing", *plain, *compared]
-        return labels.alone(checked, [_NO_FILE] * (not compared))
+        return labels.alone(checked, [NO_FILE] * (not compared))
 
     totals, counted = reference_count.totals(family, rows, lower), 0
     if saved.rank is not None:
@@ -72,7 +72,7 @@ def check(saved: SavedGeometricCount, given: VerifyOptions) -> CheckReport:
     if not whole:
         caveats.append("The upper bound rests on a count for the 'class' named.")
     if given.source is None:
-        caveats.append(_NO_FILE)
+        caveats.append(NO_FILE)
     elif whole or labels.finding:
         checked += compared
     amount = f"exactly {counted:,}" if lower == upper else f"at least {lower:,}"
@@ -80,10 +80,11 @@ def check(saved: SavedGeometricCount, given: VerifyOptions) -> CheckReport:
     return labels.added_to(CheckReport(finding, tuple(checked), tuple(caveats)))
 
 
-def _check_labels(
+def labels_report(
     saved: SavedGeometricCount, given: VerifyOptions, family: GeometricClass, rows: list[Point]
 ) -> LabelsReport:
-    units = [] if saved.labeling is None else _units(saved, given, family)
+    is_in_units = saved.labeling is None or family.has_formula  # whose rows are the numbers given
+    units = [Fraction(1)] * family.features if is_in_units else _units(saved, given, family)
 
     def labels_of_member() -> Iterator[bool]:
         label_of = Stated(saved.member, family.features).classifier(family.name)
@@ -95,6 +96,8 @@ def _check_labels(
         points, budget = examples.points, Budget(STEPS_TO_RECOUNT)
         if not points:
             return lambda labeling: True
+        if family.has_formula:
+            return family.labelings(points, budget).__contains__
         if by_dependency := reference_count.occurring_by_dependency(family, list(points)):
             return by_dependency
         if len(points) > MOST_SEARCHED_POINTS:
@@ -107,7 +110,7 @@ def _check_labels(
 
 
 def _units(
-    saved: SavedGeometricCount, given: VerifyOptions, family: GeometricClass
+    saved: SavedWithEvidence, given: VerifyOptions, family: GeometricClass
 ) -> list[Fraction]:
     stated = Stated(saved.needs(saved.evidence.get("units"), "units"), family.features, "'units'")
     stated.require(min(units := stated.numbers()) > 0, "positive")
@@ -140,6 +143,8 @@ def saved_points(
         raise InputError(f"{saved.name} has too many points to hold them; give their file too")
     if not rows or len(rows) != size or any(len(row) != features for row in rows):
         raise Refuted(f"these are not {size:,} points with {features:,} coordinates")
+    if family.has_formula:
+        rows = family.in_own_units(Sample(rows, {}, units=_units(saved, given, family))).points
     if fault := family.unlabelled(rows):
         raise Refuted(f"point {fault[0] + 1}: {fault[1]}")
     return rows

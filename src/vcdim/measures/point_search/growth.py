@@ -5,20 +5,28 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from math import inf
 from random import Random
+from typing import Any
 
 from vcdim.core.errors import OutOfReach, option
+from vcdim.core.lazy import lazy_imports
 from vcdim.core.proven import ProvenBounds
 from vcdim.families.growth_facts import GrowthFacts
-from vcdim.families.theorem import MOST_SEARCHED_POINTS, TheoremClass
-from vcdim.measures.point_search.narrowing import Narrowing
+from vcdim.families.theorem import MOST_SEARCHED_POINTS, TheoremClass, point_of
+from vcdim.measures.point_search.narrowing import BRIEF_WORK, Narrowing
 from vcdim.measures.point_search.order_types import NativeClass, Question
 from vcdim.measures.point_search.strategies import Finding, Grid, Points, Strategy, anneal, simplest
 from vcdim.results.capacity import Dimension, Growth
+from vcdim.results.evidence import Evidence
 from vcdim.search.runner import Runner
 from vcdim.shapes import Point
 
+with lazy_imports():
+    from vcdim.families.formula.family import FormulaClass
+
 MOST_CLIMBED_POINTS = 100
+_MOST_FORMULA_POINTS = 12, 24  # without a time limit and with one
 _MOST_QUICK_POINTS = 16
 _MOST_QUICK_MOVES = 1000
 _CLIMBING_SECONDS = 3  # for a size that only the climb can narrow, or a tenth of a long time limit
@@ -39,7 +47,8 @@ class _GrowthSearch(Narrowing):
         self.labelings = _Labelings(0, known.upper)
         if known.witness:
             self.labelings.at_least(known.lower, points)
-        runner.state.track(ProvenBounds(0, 0), self.labelings)
+        if not family.has_formula:  # a checkpoint holds no members
+            runner.state.track(ProvenBounds(0, 0), self.labelings)
         runner.reporter.watch(self.labelings)
         begun = Question.of(runner.state.frontier)
         self._abstract = begun.labelings - 1 if begun and begun.size == self.size else 0
@@ -54,12 +63,14 @@ class _GrowthSearch(Narrowing):
 
     def strategy(self, grid: Grid, rng: Random) -> Strategy:
         try:
-            for score, points in anneal(grid, self.size, {len(self._start): self._start}, rng):
-                yield (
-                    {"labelings": score, "witness": points}
-                    if score > self.labelings.lower
-                    else None
-                )
+            best: tuple[int, Points] = 0, []
+            for tried in anneal(grid, self.size, {len(self._start): self._start}, rng):
+                best = tried if tried[0] > best[0] else best
+                if best[0] > self.labelings.lower and grid.can_afford_a_proof:
+                    (score, points), best = best, (0, [])
+                    yield {"labelings": grid.proven(points, score), "witness": points}
+                else:
+                    yield None
         except OutOfReach as why:
             self.reason = f"the labelings of {self.size} points could not be counted, since {why}"
 
@@ -106,6 +117,9 @@ def measure_each(
 ) -> Iterator[Growth]:
     """Yields the growth function at sizes that rise. Given time, the dimension comes first."""
     settings, theorems = runner.settings, family.known
+    if family.has_formula and settings.method != "theorem":
+        yield from _of_formula(family, find_dimension, sizes, runner)
+        return
     if settings.searches_points and not settings.is_spread:
         # The rest of the time is for the sizes that can be searched, and for the bounds themselves.
         search = runner.next_part(share=0.3 if sizes[0] <= MOST_SEARCHED_POINTS else 0.9)
@@ -131,6 +145,47 @@ def measure_each(
         runner.is_interrupted |= row.stopped == "interrupted"
         if size in sizes:
             yield row
+
+
+def _of_formula(
+    family: TheoremClass,
+    find_dimension: Callable[[Runner], Dimension],
+    sizes: list[int],
+    runner: Runner,
+) -> Iterator[Growth]:
+    """Climbs at each small size. A larger one gets the labelings of the largest that is climbed."""
+    assert isinstance(family, FormulaClass)
+    facts, has_time = GrowthFacts(family, family.known, False), runner.settings.has_time_limit
+    climbed = sorted({min(size, _MOST_FORMULA_POINTS[has_time]) for size in sizes} - {0})
+    evidence: dict[tuple[Any, ...] | None, Evidence] = {}
+    if not all(_known(family, facts, size, runner).exact for size in climbed):
+        dimension = find_dimension(runner.next_part(0.3))
+        runner.is_interrupted |= dimension.stopped == "interrupted"
+        witness, members = dimension.witness or (), dimension.members or {}
+        for size in {min(size, len(witness)) for size in sizes} - {0}:
+            facts.add(size, 1 << size, None, map(point_of, witness[:size]))
+            evidence[witness[:size]] = {"members": {x[:size]: one for x, one in members.items()}}
+    for size in sorted({*sizes, *climbed}):
+        left = sum(size <= one for one in climbed)
+        part = runner.next_part(0.8 / left) if left else runner.next_part()
+        row = _known(family, facts, size, part)
+        if size in climbed and not row.exact and not row.stopped:
+            search = _GrowthSearch(family, row, facts.best_points(size), part)
+            with part.stoppable():
+                search.run(inf) if has_time else search.climb_briefly(
+                    BRIEF_WORK / (1 + len(climbed))
+                )
+            found = search.labelings
+            if found.lower > row.lower:
+                facts.add(size, found.lower, None, found.witness)
+                row = facts.growth(size)
+                evidence[row.witness] = family.evidence_for(row.witness, found.lower)
+            runner.is_interrupted |= part.reporter.stopped == "interrupted"
+        if size in sizes:
+            ending = part.reporter.ending(not row.exact)
+            ending["reason"] = "; ".join(filter(None, [row.reason, ending["reason"]])) or None
+            proof = evidence.get(row.witness, Evidence())
+            yield replace(row, method="search" if proof else row.method, evidence=proof, **ending)
 
 
 def _known(family: TheoremClass, facts: GrowthFacts, size: int, runner: Runner) -> Growth:

@@ -25,10 +25,12 @@ from vcdim.search.units import walk
 from vcdim.search.workers import T
 
 with lazy_imports():
+    from vcdim.measures.point_search.formula_space import FormulaSpace
     from vcdim.results.estimate import rough
     from vcdim.search.estimate import estimate_or_finish, sample
 
 REFUTATION_FORMAT = 4
+BRIEF_WORK = 600_000_000  # for a formula without a time limit, in about nanoseconds
 _FIRST_SECONDS = 0.1
 _SECONDS_BEFORE_JUDGING = 1.5
 _JUDGING_POPULATION = 8
@@ -126,11 +128,29 @@ class Narrowing(ABC):
             "units": [one.as_refuted() for one in done],
         }
 
+    def grid(self, rng: Random) -> Grid:
+        return (FormulaSpace if self.family.has_formula else Grid)(self.family, rng)
+
+    def climb_briefly(self, work: float) -> None:
+        """Climbs on a formula for a fixed amount of work, so that any machine gives one answer."""
+
+        def climb(grid: Grid) -> None:
+            assert isinstance(grid, FormulaSpace)
+            for finding in self.strategy(grid, Random(self.runner.seed)):
+                grid.job.check()
+                if finding:
+                    self.learn(finding)
+                if grid.work > work or not self.is_open():
+                    return
+
+        self.runner.reporter.doing = "moving points"
+        self.on_a_grid(climb)
+
     def on_a_grid(self, work: Callable[[Grid], T]) -> T:
         """Runs work that counts on coordinates, where the time limit and Ctrl-C can stop it."""
 
         def task(job: _core.Job) -> T:
-            grid = Grid(self.family, Random(self.runner.seed))
+            grid = self.grid(Random(self.runner.seed))
             grid.job = job
             with Watcher().calling(job.check):
                 return work(grid)
@@ -193,7 +213,7 @@ class Narrowing(ABC):
 
         def climb(job: _core.Job) -> None:
             if (place := next(places)) not in self._climbers:
-                grid = Grid(self.family, rng := Random(f"{runner.seed} {place}"))
+                grid = self.grid(rng := Random(f"{runner.seed} {place}"))
                 self._climbers[place] = grid, self.strategy(grid, rng)
             grid, strategy = self._climbers[place]
             grid.job = job

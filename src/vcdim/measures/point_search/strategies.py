@@ -94,7 +94,11 @@ class PointSearchState(ProvenBounds[Any, int | None]):
 class Space(Protocol):
     """A class that can count, with the sets of points to try."""
 
-    def count(self, points: Points) -> int: ...
+    def count(self, points: Points) -> int:
+        """Counts the labelings. It only guides the climb, and so may be a guess."""
+
+    def proven(self, points: Points, count: int) -> int:
+        """Gives a number of labelings that the points are sure to get, after that `count`."""
 
     def structured(self, size: int, witnesses: dict[int, Points]) -> Iterable[Points]: ...
 
@@ -110,6 +114,11 @@ class Space(Protocol):
 
 class Grid:
     """A `Space` of points with small whole coordinates, for a class that counts exactly."""
+
+    @property
+    def can_afford_a_proof(self) -> bool:
+        """Whether `proven` would now cost little beside the search."""
+        return True
 
     def __init__(self, family: TheoremClass, rng: Random) -> None:
         assert family.features
@@ -129,6 +138,9 @@ class Grid:
         counter = self._family.counter
         assert counter
         return len(counter.labelings(points, Budget()))
+
+    def proven(self, points: Points, count: int) -> int:
+        return count
 
     def loosened(self, points: Points) -> Points:
         """Shakes the ties out of points, for the native count. That loses no labeling."""
@@ -275,7 +287,7 @@ def simplest(space: Space, witness: Points, labelings: int) -> Iterator[Points |
     """Yields None while it works, and at last the clearest points that keep the labelings."""
     for points in space.simpler(witness):
         yield None
-        if space.count(points) >= labelings:
+        if space.count(points) >= labelings and space.proven(points, labelings) >= labelings:
             witness = points
             break
     yield witness
@@ -290,7 +302,7 @@ def _shatter(
 ) -> Generator[None, None, Points | None]:
     """Returns a shattered set, or None once another strategy has settled the size."""
     for score, points in anneal(space, size, witnesses, rng):
-        if score >> size:
+        if score >> size and space.proven(points, score) >> size:
             return points
         yield
         if not len(state.witness) < size <= state.largest_size:
