@@ -61,7 +61,7 @@ def test_finite_classes_are_restricted_too(tmp_path):
 )
 def test_bad_restrictions(cli, tmp_path, name, message):
     (path := tmp_path / "line.txt").write_text("".join(f"{x}\n" for x in range(60)))
-    assert message in cli.error("dimension", name.format(path))
+    assert message in cli.error("dimension", name.format(path), "--kind", "star")
 
 
 def in_a_box(points, labels):

@@ -22,6 +22,7 @@ from vcdim.results.schema import Saved
 with lazy_imports():
     from vcdim.bounds.interval_arithmetic import Ball, ball
     from vcdim.families.custom import GrowthClass
+    from vcdim.families.named.restriction import Restriction
 
 
 C = TypeVar("C", bound=HypothesisClass)
@@ -100,6 +101,10 @@ def given_table(saved: SavedWithEvidence, given: VerifyOptions) -> GivenClass:
     table = registry.by_content(given.source, given.points, given.options(saved))
     if is_transposed(saved):
         return table.transposed()
+    if isinstance(table, Restriction):  # its table may be too large to write out
+        names = table.definition.names
+        if earlier_releases.point_names(saved, names) is names:
+            return table
     incidence = table.table()
     columns = earlier_releases.point_names(saved, incidence.columns)
     return ExplicitClass(replace(incidence, columns=columns))

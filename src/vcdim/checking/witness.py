@@ -21,6 +21,7 @@ from vcdim.results.capacity import SavedDimension, SavedWitnessed, as_text
 with lazy_imports():
     from vcdim.checking.ising.labelings import count_labelings as count_ising_labelings
     from vcdim.families.named.ising import IsingClass
+    from vcdim.families.restricted import Restricted
 
 
 LOWER_ONLY = (
@@ -158,7 +159,11 @@ def recount_rows(saved: SavedWitnessed, given: VerifyOptions, witness: list[str]
 
     family = classes.given_table(saved, given)
     table = family.definition
-    labelings = list(table.label(points_named(table, witness)))
+    points, same_size = points_named(table, witness), ("read",) * (saved.read == family.read)
+    checked = "class_kind", "witness", "rows", *same_size
+    if isinstance(table, Restricted) and not any(name.isdecimal() for name, _ in rows):
+        return Recount(_recount_unlisted(table, points, rows), family.name, checked)
+    labelings = list(table.label(points))
     names = {name for name, _ in rows}
     actual = {
         (name, frozenset(map(table.point_name, ones)))
@@ -168,8 +173,22 @@ def recount_rows(saved: SavedWitnessed, given: VerifyOptions, witness: list[str]
     for row_name, ones in rows:
         if (row_name, ones) not in actual:
             raise Refuted(f"{family.name} has no row {quoted(row_name)} with the embedded labels")
-    same_size = ("read",) * (saved.read == family.read)
-    return Recount(len(set(labelings)), family.name, ("class_kind", "witness", "rows", *same_size))
+    return Recount(len(set(labelings)), family.name, checked)
+
+
+def _recount_unlisted(
+    family: "Restricted", points: list[int], rows: Sequence[tuple[str, frozenset[str]]]
+) -> int:
+    """Asks the class itself, for a result that needed no table. Its labels name each row."""
+    budget = Budget(steps=10 * MOST_STEPS)
+    if not rows:
+        return family.count_of(points, budget)
+    actual = {as_signs(one, len(points)) for one in family.labelings_of(points, budget)}
+    for name, ones in rows:
+        signs = as_signs(labeling_of(family.point_name(at) in ones for at in points), len(points))
+        if name != signs or name not in actual:
+            raise Refuted(f"{family.name} has no row {quoted(name)} with the embedded labels")
+    return len(actual)
 
 
 def check_shattered_set(saved: SavedDimension, given: VerifyOptions) -> CheckReport:

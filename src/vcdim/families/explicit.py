@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from vcdim.results.capacity import Dimension
 
 _MOST_SPELLED_OUT = 2**12  # rows that a result holds as a plain list
-_MOST_EMBEDDED = 2**20  # labels of a whole table that a result holds
+MOST_EMBEDDED = 2**20  # labels of a whole table that a result holds
 _MOST_DENSE = 2**30
 _MOST_COMPARED_NAMES = 2**16
 
@@ -53,7 +53,7 @@ class GivenClass(TabulatedClass):
 
     def report_witness(self, witness: list[int]) -> WitnessReport:
         report = super().report_witness(witness)
-        if not self.member_count:
+        if not self.has_members:
             empty = "a class with no member shatters no set, so its dimension is -1"
             report["assumptions"] += (empty,)
         try:
@@ -65,7 +65,9 @@ class GivenClass(TabulatedClass):
             )
         return {**report, "evidence": {**self.origin(), "rows": rows}}
 
-    def _embedded_rows(self, witness: list[int], names: tuple[str, ...]) -> Sequence[EmbeddedRow]:
+    def _embedded_rows(
+        self, witness: list[int], names: tuple[str, ...]
+    ) -> Sequence[EmbeddedRow] | None:
         if not witness:  # the search may have been stopped while it built its table
             first = map(self.definition.member_name, range(min(1, self.member_count)))
             return [{"name": name, "ones": []} for name in first]
@@ -75,7 +77,7 @@ class GivenClass(TabulatedClass):
         return list(embedded) if len(embedded) <= _MOST_SPELLED_OUT else embedded
 
     def whole(self) -> Evidence:
-        if self.member_count * self.point_count > _MOST_EMBEDDED:
+        if self.member_count * self.point_count > MOST_EMBEDDED:
             return {**self.origin(), "table": None}
         definition, points = self.definition, range(self.point_count)
         table: EmbeddedTable = {
@@ -95,8 +97,9 @@ class ExplicitClass(GivenClass):
     kind = "table"
     starts_from_theorems = runs_user_code = False
 
-    def __init__(self, table: Incidence) -> None:
-        super().__init__(WrittenOut(table), table.source)
+    def __init__(self, table: Incidence, known: StructuredClass | None = None) -> None:
+        """`known` is the class that the table was written out from, whose bounds it keeps."""
+        super().__init__(WrittenOut(table, known), table.source)
         self._table, self.notes, self.read = table, tuple(table.notes), table.read
 
     @classmethod
@@ -112,7 +115,7 @@ class ExplicitClass(GivenClass):
             for key, value in first.items()
             if all(one.get(key) == value for one in others)
         }
-        return cls(table)
+        return cls(table, family.definition)
 
     @property
     def size(self) -> int:
@@ -132,7 +135,7 @@ class ExplicitClass(GivenClass):
         return self.definition.distinct_member_name(row)
 
     def transposed(self) -> "ExplicitClass":
-        table = self._table
+        table = self.table()
         return ExplicitClass(
             replace(
                 table,
@@ -141,7 +144,8 @@ class ExplicitClass(GivenClass):
                 one_rows=table.one_columns,
                 one_columns=table.one_rows,
                 source={**table.source, "transposed": True},
-            )
+            ),
+            Transposed(self.definition),
         )
 
     def _count_at_once(self, points: list[int]) -> int:
@@ -153,9 +157,12 @@ class WrittenOut(StructuredClass):
 
     is_written_out = has_table = True
 
-    def __init__(self, table: Incidence) -> None:
+    def __init__(self, table: Incidence, known: StructuredClass | None = None) -> None:
         self._table, self.name, self.assumptions = table, table.name, table.assumptions
         self.member_count, self.point_count = len(table.rows), len(table.columns)
+        if known and known.dimension_at_most < self.dimension_at_most:
+            self.known_at_most, self.known_because = known.dimension_at_most, known.known_because
+        self.known_dual_at_most = known.known_dual_at_most if known else None
 
     def member_name(self, member: int) -> str:
         return self._table.rows[member]

@@ -64,12 +64,32 @@ class LabelledClass(HypothesisClass):
         """The thresholds worth trying: each point, paired with each of its ranks but the lowest."""
         return [(at, rank) for at, own in enumerate(self.ranked) for rank in range(1, len(own))]
 
+    @property
+    def threshold_labels(self) -> int:
+        """The size of the table `by_thresholds`."""
+        return len(self.rows) * len(self.thresholds)
+
+    @cached_property
+    def orders(self) -> int:
+        """In how many ways the points order the members, if opposite orders count as one.
+
+        A point with one label orders nothing.
+        """
+        columns = zip(zip(*self.rows, strict=True), self.ranked, strict=True)
+        return len(
+            {
+                min(ranks, tuple(map((len(own) - 1).__sub__, ranks)))
+                for ranks, own in columns
+                if len(own) > 1
+            }
+        )
+
     @cached_property
     def by_thresholds(self) -> ExplicitClass:
         """The class of two labels that says whether a member reaches each of the `thresholds`."""
         import numpy as np
 
-        if len(self.rows) * len(self.thresholds) > MOST_THRESHOLD_LABELS:
+        if self.threshold_labels > MOST_THRESHOLD_LABELS:
             raise OutOfReach(
                 f"{self.name} has {len(self.rows):,} rows and {len(self.thresholds):,} thresholds, "
                 f"and the limit of their product is {MOST_THRESHOLD_LABELS:,}; round its numbers"

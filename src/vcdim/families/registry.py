@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -25,6 +26,7 @@ with lazy_imports():
     from vcdim.families.formula.family import with_formulas
     from vcdim.families.labelled import LabelledClass
     from vcdim.families.named.restriction import Restriction
+    from vcdim.families.theorem import TheoremClass
     from vcdim.readers.labels import LabelTable
     from vcdim.readers.sources import read_class, read_labels
 
@@ -170,7 +172,7 @@ def by_content(source: object, points: object, options: ReadOptions) -> "Explici
                 return Restriction(resolve(inner), path, path, options)
             # The options are then for the class's file, as in `count`.
             restricted = Restriction(resolve(inner, points, options), path, path, NO_OPTIONS)
-            restricted.source = restricted.table().source = options.saved()
+            restricted.source = options.saved()
             return restricted
         files: list[ExplicitClass] = []
 
@@ -180,9 +182,26 @@ def by_content(source: object, points: object, options: ReadOptions) -> "Explici
 
         combined = by_name(source, read=read)
         assert isinstance(combined, TabulatedClass)
+        _bound_by_unrestricted(combined.definition, source, files)
         return ExplicitClass.combining(combined, files)
     source = _unlike_a_name(source)
     return ExplicitClass(read_class(source, points, options))
+
+
+def _bound_by_unrestricted(
+    combined: StructuredClass, name: str, files: "list[ExplicitClass]"
+) -> None:
+    """A combination of restrictions to the same points is a restriction of that combination."""
+    parts = [one for one in files if isinstance(one, Restriction)]
+    if len(parts) < len(files) or len({one.points_source for one in parts}) > 1:
+        return
+    unrestricted = (one.definition.family for one in parts)
+    with suppress(InputError):  # the classes themselves may not combine
+        whole = by_name(name, read=lambda _: next(unrestricted))
+        most = whole.most_shattered() if isinstance(whole, TheoremClass) else None
+        if most is not None and most < combined.dimension_at_most:
+            combined.known_at_most = most
+            combined.known_because = f"it is at most the VC dimension of {whole.name}"
 
 
 def _is_function(source: object) -> bool:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from vcdim.core.arguments import MOST_BITS, MOST_DIGITS
 from vcdim.core.bits import labeling_of
 from vcdim.core.caching import cached_property, uncached
+from vcdim.core.combinatorics import sauer_sum
 from vcdim.core.errors import InputError, OutOfReach, quoted
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget, spend
@@ -55,6 +56,10 @@ class StructuredClass(FiniteClass, Named):
     """What its points are, in words. Only classes on one space combine, and None is any."""
     known_at_most: int | None = None
     """A theorem's upper bound on the dimension."""
+    known_because: str | None = None
+    """That theorem in words, if the result is to name it."""
+    known_dual_at_most: int | None = None
+    """A theorem's upper bound on the dual dimension."""
     by_theorem = False
     """Whether the dimension never needs the table."""
     is_written_out = False
@@ -72,6 +77,14 @@ class StructuredClass(FiniteClass, Named):
         """An upper bound that costs nothing: d points take 2^d members."""
         by_size = self.size.bit_length() - 1
         return by_size if self.known_at_most is None else min(by_size, self.known_at_most)
+
+    def growth_at_most(self, points: int) -> int:
+        """An upper bound on the labelings of any so many points, which costs nothing."""
+        return sauer_sum(min(points, self.point_count), self.dimension_at_most, cap=self.size)
+
+    def well_labelled(self, points: int) -> tuple[int, Sequence[int]]:
+        """A count of labelings, and at most so many points that get it, found without the table."""
+        return 0, ()
 
     @cached_property
     def construction(self) -> Construction:
@@ -196,8 +209,11 @@ class Transposed(StructuredClass):
             if isinstance(primal, Transposed)
             else f"the members of {primal.name}"
         )
-        if not primal.is_written_out:
-            self.known_at_most = (2 << max(primal.dimension_at_most, 0)) - 1  # Assouad
+        self.known_dual_at_most = primal.dimension_at_most
+        self.known_at_most = (2 << max(primal.dimension_at_most, 0)) - 1  # Assouad
+        if (dual := primal.known_dual_at_most) is not None and dual < self.known_at_most:
+            self.known_at_most = max(dual, 0)
+            self.known_because = f"a theorem bounds the dual dimension of {primal.name}"
         require_writable(self.member_count.bit_length(), self.name)
 
     def contains(self, member: int, point: int) -> bool:
@@ -217,6 +233,8 @@ class Transposed(StructuredClass):
     @cached_property
     def construction(self) -> Construction:
         """Assouad's construction: member j is 1 on the shattered points whose place has bit j."""
+        if isinstance(self.primal, Transposed):
+            return self.primal.primal.construction
         primal = self.primal.construction
         bits = range(max(len(primal.points).bit_length() - 1, 0))
         places = range(len(primal.points))

@@ -10,7 +10,7 @@ from vcdim.core.bits import ones_of
 from vcdim.core.caching import cached_property
 from vcdim.core.errors import OutOfReach, option
 from vcdim.core.lazy import lazy_imports
-from vcdim.core.stopping import Budget
+from vcdim.core.stopping import Budget, spend
 from vcdim.families.base import CountsLabelings, HypothesisClass
 from vcdim.families.sample import Obstacle, Sample, counts_of_prefixes, obstacle_in_prefixes
 from vcdim.families.structured import MOST_TABULATED, StructuredClass, Transposed
@@ -23,7 +23,6 @@ from vcdim.shapes.examples import Examples, Fit
 
 with lazy_imports():
     from vcdim.bounds.sized import SizeAndDimension
-    from vcdim.core.combinatorics import sauer_sum
     from vcdim.core.proven import ProvenBounds
     from vcdim.readers.incidence import Incidence, Named
     from vcdim.results.count import Count
@@ -40,6 +39,8 @@ if TYPE_CHECKING:
     from vcdim.search.set_system import PortableSetSystem
 
 _SHARE_FOR_BITS = 32  # of the memory: the lists of a table's ones take up to 32 times its bits
+_MOST_LABELS_WITHOUT_NUMPY = 2**21  # these take about as long as its import
+_LABELS_AT_ONCE = 2**18
 _MOST_PACKED_LINES = 2**20  # members, and points, of a table with more labels than that
 
 
@@ -48,6 +49,31 @@ class WitnessReport(ClassReport):
 
     witness: tuple[str, ...]
     evidence: Evidence
+
+
+def incidence_of(
+    name: str, rows: Sequence[str], columns: Sequence[str], labelings: Sequence[int]
+) -> "Incidence":
+    """Lists the ones of a table of labelings, row after row."""
+    table, width = Incidence(name, rows, columns), len(columns)
+    if len(labelings) * width <= _MOST_LABELS_WITHOUT_NUMPY:
+        for row, labeling in enumerate(labelings):
+            spend(50 + width)
+            table.add_row(row, ones_of(labeling))
+        return table
+    import numpy as np
+
+    row_bytes, step = -(-width // 8), max(1, _LABELS_AT_ONCE // width)
+    for first in range(0, len(labelings), step):
+        batch = labelings[first : first + step]
+        spend(len(batch) * (50 + width))
+        packed = b"".join([one.to_bytes(row_bytes, "little") for one in batch])
+        places = np.unpackbits(np.frombuffer(packed, np.uint8), bitorder="little").view(bool)
+        ones = places.nonzero()[0].astype(np.uint32)
+        in_rows = ones // np.uint32(8 * row_bytes)
+        table.one_columns.frombytes((ones - in_rows * np.uint32(8 * row_bytes)).tobytes())
+        table.one_rows.frombytes((in_rows + np.uint32(first)).tobytes())
+    return table
 
 
 class TabulatedClass(HypothesisClass):
@@ -61,7 +87,21 @@ class TabulatedClass(HypothesisClass):
     def __init__(self, definition: StructuredClass) -> None:
         self.definition = definition
         self.name, self.assumptions = definition.name, definition.assumptions
-        self.member_count, self.point_count = definition.member_count, definition.point_count
+        self.point_count = definition.point_count
+
+    @property
+    def member_count(self) -> int:
+        """Reading it may list the members. `has_members` never does."""
+        return self.definition.member_count
+
+    @property
+    def has_members(self) -> bool:
+        return self.definition.size > 0
+
+    def list_members(self, runner: "Runner") -> None:
+        """Lists the members under the time limit, for a question that cannot begin without them."""
+        with runner.building():
+            self.member_count  # noqa: B018
 
     @property
     def size(self) -> int:
@@ -149,14 +189,13 @@ class TabulatedClass(HypothesisClass):
     def table(self) -> "Incidence":
         """Works the table out anew."""
         self.require_table()
-        definition, members = self.definition, list[int]()
-        table = Incidence(self.name, *self._names(members))
+        members, labelings = list[int](), list[int]()
         (budget := Budget(inf)).spend(self.point_count)
-        for row, (member, labeling) in enumerate(self._rows_within(definition.most_labels, budget)):
-            budget.spend(50 + self.point_count)
+        for member, labeling in self._rows_within(self.definition.most_labels, budget):
+            budget.spend(10)
             members.append(member)
-            table.add_row(row, ones_of(labeling))
-        return table
+            labelings.append(labeling)
+        return incidence_of(self.name, *self._names(members), labelings)
 
     def _packed_table(self, has_time_limit: bool) -> tuple[Sequence[str], Sequence[str], bytearray]:
         """The names of the members and points, and the rows as bits, for a table with many ones.
@@ -229,7 +268,7 @@ class TabulatedClass(HypothesisClass):
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "Count":
         points = list(dict.fromkeys(sample.points))
         if (count := self._count_at_once(points)) is None:
-            most = sauer_sum(len(points), self.definition.dimension_at_most, cap=self.size)
+            most = min(self.definition.growth_at_most(len(points)), self.size)
             labelings = counts_of_prefixes(self._count_by_listing, points, most, runner)
         else:
             labelings = ProvenBounds(count, count)

@@ -44,7 +44,7 @@ def _searched(family: TabulatedClass, sizes: list[int], runner: Runner) -> Itera
     with runner.stoppable():
         vc.offer_construction(family, dimension)
     for points in sizes:
-        if family.member_count:
+        if family.has_members:
             search = _GrowthSearch(family, points, dimension, runner)
             search.labelings.at_least(labelings.lower, labelings.witness)
             labelings = search.run()
@@ -79,7 +79,8 @@ class _GrowthSearch:
         self.runner.reporter.watch(self.labelings)
         with self.runner.stoppable():
             try:
-                for step in self._prepare, self._guess, self._narrow_dimension, self._exhaust:
+                steps = self._sample, self._prepare, self._guess, self._narrow_dimension
+                for step in *steps, self._exhaust:
                     if self.labelings.open:
                         step()
             except OutOfReach as why:
@@ -88,12 +89,16 @@ class _GrowthSearch:
         return self.labelings
 
     def _sauer(self, points: int) -> int:
-        return sauer_sum(points, self.dimension.upper, cap=self.searcher.most_members)
+        most = min(self.searcher.most_members, self.family.definition.growth_at_most(points))
+        return sauer_sum(points, self.dimension.upper, cap=most)
 
     def _follow_dimension(self) -> None:
         shattered = self.dimension.witness[: self.points]
         self.labelings.at_least(2 ** len(shattered), shattered)
         self.labelings.at_most(self._sauer(self.points))
+
+    def _sample(self) -> None:
+        self.labelings.at_least(*self.family.definition.well_labelled(self.points))
 
     def _prepare(self) -> None:
         self.family.prepare(self.runner, self.dimension)

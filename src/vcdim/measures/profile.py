@@ -32,6 +32,8 @@ def measure(family: HypothesisClass, runner: Runner) -> Profile:
     runner.settings.refuse_given_symmetry("the measures do not all move the same points")
     found: dict[str, Any] = {}
     kinds, finite = _kinds(family), family if isinstance(family, TabulatedClass) else None
+    if finite:
+        finite.list_members(runner)
     parts: dict[str, Callable[[Runner], Any]] = {
         kind: partial(dimension.measure, family, kind) for kind in kinds
     }

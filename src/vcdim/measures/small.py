@@ -51,7 +51,7 @@ class _Deferred(Mapping[str, Any]):
 
 def measure(family: TabulatedClass, runner: Runner) -> Dimension | None:
     """Searches a small table. None if it is larger, or the settings need the general search."""
-    members, points, settings = family.member_count, family.point_count, runner.settings
+    members, points, settings = family.definition.size, family.point_count, runner.settings
     if not (
         family.definition.is_written_out
         and 0 < members <= _WORD

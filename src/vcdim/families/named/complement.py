@@ -26,6 +26,10 @@ class Complement(CombinedTable):
     def __init__(self, name: str, inner: StructuredClass) -> None:
         super().__init__(name, [inner], inner.member_count, inner.size)
         self.known_at_most, self.by_theorem = inner.known_at_most, inner.by_theorem
+        self.known_because, self.known_dual_at_most = inner.known_because, inner.known_dual_at_most
+
+    def growth_at_most(self, points: int) -> int:
+        return self.first.growth_at_most(points)
 
     def contains(self, member: int, point: int) -> bool:
         return not self.first.contains(member, point)

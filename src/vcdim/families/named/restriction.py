@@ -1,19 +1,29 @@
 """`restriction(A,FILE)`, the labelings that a class gives to some points, as a finite class."""
 
-from vcdim.core.bits import ones_of
-from vcdim.core.errors import InputError, OutOfReach, quoted
+from collections.abc import Sequence
+
+from vcdim.core.bits import as_signs, ones_of
+from vcdim.core.caching import cached_property
+from vcdim.core.errors import InputError, quoted
 from vcdim.core.stopping import Budget
 from vcdim.families.base import HypothesisClass
-from vcdim.families.explicit import ExplicitClass
+from vcdim.families.explicit import MOST_EMBEDDED, ExplicitClass, GivenClass
+from vcdim.families.restricted import Restricted
 from vcdim.families.spec import Spec
-from vcdim.readers.incidence import MOST_ONES, Incidence, Numbered
+from vcdim.families.tabulated import incidence_of
+from vcdim.readers.incidence import Incidence, Numbered
 from vcdim.readers.options import ReadOptions
+from vcdim.results.evidence import EmbeddedRow, Evidence
 
 
 class Restriction(ExplicitClass):
+    """Its table is written out only once a question needs it."""
+
     example = "restriction(discs,FILE)"
     meaning = "the labelings that a class gives to the points in a file, as a finite class"
     operands, takes_points = 2, True
+    starts_from_theorems = True
+    definition: Restricted
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: object) -> HypothesisClass:
@@ -29,19 +39,35 @@ class Restriction(ExplicitClass):
         names: dict[object, str] = {}
         for point, its_name in zip(sample.points, sample.names, strict=True):
             names.setdefault(point, its_name)
-        points = list(names)
-        try:
-            labelings = sorted(counter.labelings(points, Budget()))
-        except OutOfReach as why:
-            raise InputError(f"{name} cannot be written out, since {why}") from None
-        if sum(map(int.bit_count, labelings)) > MOST_ONES:
-            raise InputError(f"{name} is past the limit of {MOST_ONES:,} ones in a table")
-        table = Incidence(name, Numbered(len(labelings)), list(names.values()))
-        for row, labeling in enumerate(labelings):
-            table.add_row(row, ones_of(labeling))
-        table.notes = list(sample.notes)
-        if repeats := len(sample.points) - len(points):
-            table.notes.append(f"{called}: left out {repeats:,} that repeat an earlier point")
-        table.assumptions = sample.assumptions + family.assumptions
-        table.read, table.source = sample.read, options.saved()
-        super().__init__(table)
+        definition = Restricted(name, family, list(names), list(names.values()))
+        definition.assumptions = sample.assumptions + family.assumptions
+        GivenClass.__init__(self, definition, options.saved())
+        self.read, self.notes, self.points_source = sample.read, sample.notes, called
+        if repeats := len(sample.points) - len(names):
+            self.notes += (f"{called}: left out {repeats:,} that repeat an earlier point",)
+
+    @cached_property
+    def _table(self) -> Incidence:
+        labelings = self.definition.labelings
+        table = incidence_of(self.name, Numbered(len(labelings)), self.definition.names, labelings)
+        table.notes, table.assumptions = list(self.notes), self.assumptions
+        table.read, table.source = self.read, self.source
+        return table
+
+    def _embedded_rows(
+        self, witness: list[int], names: tuple[str, ...]
+    ) -> Sequence[EmbeddedRow] | None:
+        """Without the table, a member has no number, so its labels of the witness name it."""
+        if self.table_searcher.is_loaded:
+            return super()._embedded_rows(witness, names)
+        if self.definition.growth_at_most(len(witness)) * len(witness) > MOST_EMBEDDED:
+            return None
+        return [
+            {"name": as_signs(one, len(names)), "ones": [names[at] for at in ones_of(one)]}
+            for one in sorted(self.definition.labelings_of(witness, Budget()))
+        ]
+
+    def whole(self) -> Evidence:
+        if self.definition.size * self.point_count <= MOST_EMBEDDED:
+            return super().whole()
+        return {**self.origin(), "table": None}

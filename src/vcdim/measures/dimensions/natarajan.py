@@ -19,6 +19,7 @@ from vcdim.results.capacity import Dimension
 from vcdim.results.relatives import Relative
 from vcdim.search.runner import Runner
 
+STARTS_UNLISTED = True
 MOST_PAIRS = 2**20
 
 Pair = tuple[int, int, int]
@@ -55,7 +56,7 @@ def _search(family: LabelledClass, runner: Runner) -> tuple[Dimension, list[Pair
     runner.settings.refuse_given_symmetry("the table has labels of its own")
     method, points = runner.settings.method_among(("search",)), len(family.ranked)
     best = [(next(at for at, own in enumerate(family.ranked) if len(own) > 1), 0, 1)]
-    bounds = ProvenBounds(1, by_size("natarajan", len(family.rows), points))
+    bounds = ProvenBounds(1, by_size("natarajan", len(family.rows), family.orders))
     runner.reporter.watch(bounds)
     with runner.stoppable():
         ranks = array("I", chain.from_iterable(family.rows))

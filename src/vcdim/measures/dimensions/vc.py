@@ -21,14 +21,18 @@ with lazy_imports():
     from vcdim.results.estimate import EstimatedDimension
     from vcdim.results.relatives import Relative
 
-HAS_UNITS = True
+HAS_UNITS = STARTS_UNLISTED = True
 _SECONDS_FOR_A_SMALLER_CASE = 1
 
 
-def measure(family: TabulatedClass, runner: Runner) -> Dimension:
+def measure(family: TabulatedClass, runner: Runner, known: ProvenBounds | None = None) -> Dimension:
+    """Searches from what the class knows of itself, and from any bounds `known` besides."""
     if at_once := small.measure(family, runner):
         return at_once
-    result = _with_refutation(_search(family, runner), runner)
+    result = _with_refutation(_search(family, runner, known), runner)
+    why = family.definition.known_because
+    if why and not result.refutation and result.upper == family.definition.known_at_most:
+        result = replace(result, narrowed_by=(why,))
     if runner.settings.estimating:
         return EstimatedDimension(**vars(result), estimate=runner.reporter.estimate)
     return result
@@ -49,14 +53,14 @@ def as_kind(
 def first_bounds(family: TabulatedClass, method: str = "search") -> ProvenBounds:
     """The bounds on the dimension that are known at no cost."""
     bounds = family.searcher.first_bounds(method)
-    if family.starts_from_theorems:
+    if family.starts_from_theorems or family.definition.is_written_out:
         bounds.at_most(family.definition.dimension_at_most)
     return bounds
 
 
 def offer_construction(family: TabulatedClass, dimension: ProvenBounds) -> None:
     """Offers the class's own shattered set. Call it where it can be stopped, as it may be slow."""
-    if family.starts_from_theorems and family.member_count:
+    if family.starts_from_theorems and family.has_members:
         dimension.offer(list(family.definition.construction.points))
 
 
@@ -77,10 +81,13 @@ def narrow(
             dimension.offer(found)
 
 
-def _search(family: TabulatedClass, runner: Runner) -> Dimension:
+def _search(family: TabulatedClass, runner: Runner, known: ProvenBounds | None) -> Dimension:
     searcher = family.searcher
     method = runner.settings.method_among(searcher.methods)
-    dimension = first_bounds(family, method) if family.member_count else ProvenBounds(-1, -1)
+    dimension = first_bounds(family, method) if family.has_members else ProvenBounds(-1, -1)
+    if known:
+        dimension.offer(known.witness)
+        dimension.at_most(known.upper)
     with runner.stoppable():
         offer_construction(family, dimension)
     by_theorem = family.starts_from_theorems and not dimension.open
