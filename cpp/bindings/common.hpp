@@ -37,6 +37,7 @@ inline void require_permutation(const std::vector<uint32_t>& images, size_t degr
 void bind_finite_classes(nb::module_& m);
 void bind_symmetry(nb::module_& m);
 void bind_measures(nb::module_& m);
+void bind_best_members(nb::module_& m);
 void bind_small_classes(nb::module_& m);
 void bind_ising(nb::module_& m);
 void bind_geometry(nb::module_& m);

@@ -159,15 +159,6 @@ void bind_distances(nb::module_& m) {
         return sum_of_distances(job, {labelings.data(), labelings.size()}, low, first, end);
       },
       WithoutGil());
-  m.def(
-      "sum_of_sampled_distances",
-      [](const Labelings& labelings, uint32_t points, uint64_t count, uint64_t seed,
-         uint32_t stream, const Job& job) {
-        require(points && labelings.size() % words_for(points) == 0, "no whole labelings");
-        return sum_of_sampled_distances(job, {labelings.data(), labelings.size()}, points, count,
-                                        seed, stream);
-      },
-      WithoutGil());
 }
 
 }  // namespace

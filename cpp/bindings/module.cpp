@@ -66,6 +66,7 @@ NB_MODULE(_core, m) {
   bind_finite_classes(m);
   bind_symmetry(m);
   bind_measures(m);
+  bind_best_members(m);
   bind_small_classes(m);
   bind_ising(m);
   bind_geometry(m);

@@ -1,7 +1,5 @@
 #include "measures/distances.hpp"
 
-#include <random>
-
 namespace vcdim {
 namespace {
 
@@ -54,27 +52,6 @@ uint64_t sum_of_distances(const Job& job, std::span<const uint64_t> labelings, u
       left = vectors;
       for (const uint64_t word : reached) left -= std::popcount(word);
     }
-  }
-  return sum;
-}
-
-uint64_t sum_of_sampled_distances(const Job& job, std::span<const uint64_t> labelings,
-                                  uint32_t points, uint64_t count, uint64_t seed, uint32_t stream) {
-  std::seed_seq seeds{uint32_t(seed), uint32_t(seed >> 32), stream};
-  std::mt19937_64 random(seeds);
-  Words signs(words_for(points));
-  uint64_t sum = 0;
-  while (count--) {
-    job.check();
-    for (uint64_t& word : signs) word = random();
-    signs.back() &= last_word(points);
-    uint32_t least = points;
-    for (const uint64_t* one = labelings.data(); one != labelings.data() + labelings.size();) {
-      uint32_t distance = 0;
-      for (const uint64_t word : signs) distance += std::popcount(word ^ *one++);
-      least = std::min(least, distance);
-    }
-    sum += least;
   }
   return sum;
 }

@@ -11,8 +11,4 @@ namespace vcdim {
 uint64_t sum_of_distances(const Job& job, std::span<const uint64_t> labelings, uint32_t low,
                           uint64_t first, uint64_t end);
 
-// The same over `count` random vectors. A labeling has a word for every 64 points.
-uint64_t sum_of_sampled_distances(const Job& job, std::span<const uint64_t> labelings,
-                                  uint32_t points, uint64_t count, uint64_t seed, uint32_t stream);
-
 }  // namespace vcdim

@@ -5,15 +5,16 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from fractions import Fraction
 from functools import partial
-from math import inf, log, nextafter, sqrt
+from math import ceil, inf, log, nextafter, sqrt
 from typing import Any, NamedTuple
 
 from vcdim import _core
-from vcdim.core.errors import InputError, OutOfReach
+from vcdim.core.errors import InputError, OutOfReach, option
 from vcdim.core.stopping import MOST_STEPS, Budget
 from vcdim.families.base import HypothesisClass
 from vcdim.families.sample import Sample
 from vcdim.families.tabulated import TabulatedClass
+from vcdim.measures.nearest_member import without_list
 from vcdim.results.evidence import (
     Evidence,
 )
@@ -24,7 +25,11 @@ MOST_EXACT = 34  # points
 FAILURE = 1e-6
 _BLOCK = 17  # a block of 2^17 sign vectors fits the first cache twice
 _BLOCKS_TO_A_TASK = 64
-_MOST_SAMPLES, _WORDS_OF_ALL_SAMPLES, _WORDS_TO_A_TASK = 2**22, 2**32, 2**24
+_SPREAD = 2 * log(2 / FAILURE)  # the squared radius of the interval, times the signs drawn
+
+# Sampling ends at a radius, or after so many steps, whichever pair lets it go furthest.
+_AIMS = (0.0004, 2**28), (0.0049, 2**33), (0.03, 2**35)
+_STEPS_TO_A_TASK, _MOST_STEPS_OF_A_DRAW, _ENDLESS = 2**24, 2**32, 2**64 - 1
 
 
 class _Found(NamedTuple):
@@ -40,7 +45,7 @@ class _Found(NamedTuple):
 def measure(family: HypothesisClass, sample: Sample | None, runner: Runner) -> Rademacher:
     """Measures the complexity on a sample, or without one on all the points of a finite class."""
     finite, points = family if isinstance(family, TabulatedClass) else None, _points(family, sample)
-    if not len(points) or (finite and not finite.member_count):
+    if not len(points) or (finite and not finite.has_members):
         raise InputError(f"the Rademacher complexity needs a point, and a member of {family.name}")
     found = _Found(0.0, 1.0)
 
@@ -49,18 +54,13 @@ def measure(family: HypothesisClass, sample: Sample | None, runner: Runner) -> R
         found = better
 
     with runner.stoppable():
-        labelings = _listed(family, points, runner, is_whole_table=sample is None)
-        if len(labelings) == 1:
-            keep(_between(Fraction(0), Fraction(0)))
-        elif len(points) <= MOST_EXACT:
-            _enumerate(labelings, len(points), runner, keep)
-        else:
-            _sample(labelings, len(points), runner, keep)
+        _find(family, points, runner, keep, is_whole_table=sample is None)
     report = sample.added_to(family.report()) if sample else family.report()
     evidence: Evidence = sample.evidence if sample else {}
     ending = runner.reporter.ending(is_open=found.fraction is None)
     if found.samples:
-        ending["reason"] = f"past {MOST_EXACT} points, the sign vectors are sampled"
+        why = f"past {MOST_EXACT} points" if len(points) > MOST_EXACT else "for so many labelings"
+        ending["reason"] = f"{why}, the sign vectors are sampled"
     return Rademacher(
         points=len(points),
         lower=found.lower,
@@ -74,6 +74,36 @@ def measure(family: HypothesisClass, sample: Sample | None, runner: Runner) -> R
         **report,
         **ending,
     )
+
+
+def _find(
+    family: HypothesisClass,
+    points: Sequence[Any],
+    runner: Runner,
+    keep: Callable[[_Found], None],
+    is_whole_table: bool,
+) -> None:
+    size, nearest = len(points), without_list(family, points, runner)
+    if nearest and size > MOST_EXACT and not _has_one_labeling(family, points):
+        return _sample(nearest, size, runner, keep)
+    try:
+        labelings = _listed(family, points, runner, is_whole_table)
+    except OutOfReach:
+        if not nearest:
+            raise
+        return _sample(nearest, size, runner, keep)
+    if len(labelings) == 1:
+        return keep(_between(Fraction(0), Fraction(0)))
+    if size <= MOST_EXACT:
+        return _enumerate(labelings, size, runner, keep)
+    return _sample(_scanning(labelings, size), size, runner, keep)
+
+
+def _has_one_labeling(family: HypothesisClass, points: Sequence[Any]) -> bool:
+    """Whether the value is exactly 0. Only a table can be so, of the classes that need no list."""
+    if not isinstance(family, TabulatedClass) or not family.table_searcher.is_loaded:
+        return False
+    return family.tabulated().native.count_labelings(points) == 1
 
 
 def _points(family: HypothesisClass, sample: Sample | None) -> Sequence[Any]:
@@ -119,27 +149,49 @@ def _enumerate(
             keep(_between(max(Fraction(0), upper - Fraction(2 * left, 1 << points)), upper))
 
 
+def _scanning(labelings: Collection[int], points: int) -> _core.NearestMember:
+    width, words = -(-points // 64), array("Q")
+    for labeling in labelings:
+        words.frombytes(labeling.to_bytes(8 * width, "little"))
+    (nearest := _core.NearestMember(points)).add_labelings(words)
+    return nearest
+
+
 def _sample(
-    labelings: Collection[int], points: int, runner: Runner, keep: Callable[[_Found], None]
+    nearest: _core.NearestMember, points: int, runner: Runner, keep: Callable[[_Found], None]
 ) -> None:
     """Estimates the complexity from vectors of signs that are drawn at random.
 
     One sign moves the mean of n samples by at most 2/(n·points), so McDiarmid's bound holds.
     """
-    width, words = -(-points // 64), array("Q")
-    for labeling in labelings:
-        words.frombytes(labeling.to_bytes(8 * width, "little"))
-    step = max(1, min(2**16, _WORDS_TO_A_TASK // len(words)))
-    wanted = max(2**10, min(_MOST_SAMPLES, _WORDS_OF_ALL_SAMPLES // len(words)))
-    draw = partial(_core.sum_of_sampled_distances, words, points, step, runner.seed)
+    runner.reporter.doing = "drawing signs"
+    cost = _steps_of_a_draw(nearest, points, runner)
+    wanted = max(
+        min(ceil(_SPREAD / (radius**2 * points)), steps // cost) for radius, steps in _AIMS
+    )
+    tasks = ceil(max(wanted, 1) / max(1, _STEPS_TO_A_TASK // cost))
+    step = ceil(max(wanted, 1) / tasks)
+    draw = partial(nearest.sum_of_draws, step, _ENDLESS, runner.seed)
     total = samples = 0
-    with closing(runner.results(partial(draw, at) for at in range(-(-wanted // step)))) as sums:
-        for distances in sums:
+    with closing(runner.results(partial(draw, 1 + at) for at in range(tasks))) as sums:
+        for distances, _ in sums:
             total, samples = total + distances, samples + step
             mean = 1 - 2 * total / (samples * points)
-            radius = sqrt(2 * log(2 / FAILURE) / (samples * points)) + 1e-12
+            radius = sqrt(_SPREAD / (samples * points)) + 1e-12
             lower, upper = max(0.0, mean - radius), min(1.0, max(0.0, mean + radius))
             keep(_Found(lower, upper, estimate=max(0.0, mean), samples=samples))
+
+
+def _steps_of_a_draw(nearest: _core.NearestMember, points: int, runner: Runner) -> int:
+    """Makes a trial draw. It is left out of the estimate, since it decides the number of others."""
+    most = _ENDLESS if runner.settings.has_time_limit else _MOST_STEPS_OF_A_DRAW
+    try:
+        return runner.call(partial(nearest.sum_of_draws, 1, most, runner.seed, 0))[1]
+    except MemoryError:  # as native code says that the steps ran out
+        raise OutOfReach(
+            f"the best member for one vector of {points:,} signs takes more than {most:,} steps, "
+            f"the limit without {option('time_limit')}"
+        ) from None
 
 
 def _between(lower: Fraction, upper: Fraction) -> _Found:
