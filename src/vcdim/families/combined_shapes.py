@@ -237,6 +237,10 @@ class _Complement(_Combined):
     def _dimension_at_most(self) -> int | None:
         return self.first._dimension_at_most()
 
+    def why_at_most(self, dimension: int) -> str:
+        before = "before the complement, " * (keyword_of(self.name) == "complement")
+        return before + self.first.why_at_most(dimension)
+
     def _growth_at_most(self, points: int) -> int | None:
         return self.first._growth_at_most(points)
 

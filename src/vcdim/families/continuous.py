@@ -99,7 +99,7 @@ class Narrowed(TheoremClass):
     def why_at_most(self, dimension: int) -> str:
         if source := self._best_upper.source:
             return f"that is known from {source}"
-        tightest = (one for one in self._alike if one._dimension_at_most() == dimension)
+        tightest = (one for one in self._alike[::-1] if one._dimension_at_most() == dimension)
         return next(tightest).why_at_most(dimension)
 
     @property

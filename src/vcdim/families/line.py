@@ -49,6 +49,9 @@ class LineClass(GeometricClass):
     def _dimension_at_most(self) -> int:
         return min(self.runs)
 
+    def why_at_most(self, dimension: int) -> str:
+        return f"of {dimension + 1:,} points in a row, one alternating labeling has no member"
+
     def _growth_at_least(self, points: int, cap: int) -> int:
         return count_runs(points, self.runs, cap)
 

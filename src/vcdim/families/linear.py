@@ -66,6 +66,12 @@ class LinearClass(GeometricClass):
     def _dimension_at_most(self) -> int:
         return self.terms
 
+    def why_at_most(self, dimension: int) -> str:
+        return (
+            f"the terms of any {dimension + 1:,} points have a linear dependency, "
+            "and no member gives its signs (Radon)"
+        )
+
     def _growth_at_least(self, points: int, cap: int) -> int:
         return cover_count(points, self.terms - 1, cap)
 

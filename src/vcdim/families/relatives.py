@@ -65,6 +65,7 @@ def narrowed(result: D, others: Mapping[str, Dimension], at_least_vc: bool = Fal
         lower=lower,
         upper=upper,
         narrowed_by=(*result.narrowed_by, *used),
+        upper_reason=result.upper_reason if upper == result.upper else None,
         refutation=result.refutation if upper == result.upper else None,
     )
     return replace(result, reason=None, stopped=None) if lower == upper else result
@@ -82,7 +83,7 @@ def relative_by_theorem(
     `known` has, by kind, a value that a theorem gives (None if it is infinite), and why.
     """
     if kind == "natarajan" or (kind == "pseudo" and family.labels == 2):
-        return Relative(**vars(replace(vc, kind=kind)))
+        return Relative(**vars(replace(vc, kind=kind, upper_reason=None)))
     if family.labels > 2:
         need = "numbers" if kind == "pseudo" else "two labels"
         raise InputError(

@@ -12,6 +12,7 @@ from vcdim.ising import lower
 from vcdim.ising.blocks import best_sum, patterns_of
 from vcdim.ising.patterns import odd_inputs, without_threshold
 from vcdim.ising.staircase import staircase
+from vcdim.ising.upper import BELOW_INPUTS, is_below_inputs
 from vcdim.search.frontier import Traversal
 from vcdim.search.group import Group
 from vcdim.search.runner import Runner
@@ -21,7 +22,6 @@ with lazy_imports():
     from vcdim.ising.block_search import exhaust
     from vcdim.ising.growth_search import raise_labelings
     from vcdim.ising.paper import branch_and_bound
-    from vcdim.ising.upper import is_below_inputs
 
 MOST_SEARCHED_INPUTS = 19
 MOST_GROWTH_INPUTS = 13
@@ -70,6 +70,10 @@ class IsingSearcher(Searcher):
         if self.inputs > MOST_SEARCHED_INPUTS and is_below_inputs(self.inputs):
             dimension.at_most(self.inputs - 1)
         lower.construct(runner, self.inputs, dimension)
+
+    def why_at_most(self, dimension: int) -> str:
+        is_by_cells = self.inputs > MOST_SEARCHED_INPUTS and dimension < self.inputs
+        return BELOW_INPUTS if is_by_cells else super().why_at_most(dimension)
 
     def shattering(self, runner: Runner, size: int) -> Traversal:
         self._require_within("an exhaustive search", MOST_SEARCHED_INPUTS)

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 MOST_QUAD_INPUTS = 99
+BELOW_INPUTS = "N shattered patterns would cut the weights into equal cells, and no N patterns do"
 _PRIME = 1_048_573  # sums of products of residues stay exact in doubles
 
 

@@ -11,7 +11,7 @@ from vcdim import _core
 from vcdim.core.bits import ones_of
 from vcdim.core.caching import cached_property
 from vcdim.families.tabulated import TabulatedClass
-from vcdim.results.capacity import Dimension
+from vcdim.results.capacity import NO_MORE_POINTS, Dimension, by_members, by_search
 from vcdim.results.evidence import (
     Evidence,
     Refutation,
@@ -78,6 +78,9 @@ def measure(family: TabulatedClass, runner: Runner) -> Dimension | None:
         lower=len(witness),
         upper=len(witness),
         witness=tuple(map(family.definition.point_name, witness)),
+        upper_reason=(by_search if distinct >> len(witness) + 1 else by_members)(len(witness))
+        if points > len(witness)
+        else NO_MORE_POINTS,
         method="search",
         refutation=refutation if distinct >> len(witness) + 1 and points > len(witness) else None,
         evidence=cast(Evidence, _Deferred(lambda: family.report_witness(witness)["evidence"])),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from vcdim.core.arguments import exact_text
+from vcdim.core.errors import counted
 from vcdim.results.base import Interval, SavedInterval, log2_rounded_up
 from vcdim.results.drawable import Drawable
 from vcdim.results.evidence import Evidence, Refutation
@@ -16,6 +17,7 @@ from vcdim.results.schema import (
     optional,
 )
 
+NO_MORE_POINTS = "it has no more points"
 _NAMES = {
     "vc": "VC dimension",
     "dual": "Dual VC dimension",
@@ -28,6 +30,15 @@ def as_text(point: Any) -> str:
     if isinstance(point, tuple):
         return f"({', '.join(map(as_text, point))})"
     return exact_text(point) if type(point).__name__ == "Fraction" else str(point)
+
+
+def by_members(dimension: int) -> str:
+    """The `upper_reason` of a class that has too few members."""
+    return f"it has fewer than the 2^{dimension + 1} members that {dimension + 1:,} points need"
+
+
+def by_search(dimension: int) -> str:
+    return f"a search ruled out every set of {counted(dimension + 1, 'point')}"
 
 
 def measure_name(kind: str) -> str:

@@ -10,6 +10,7 @@ from functools import partial
 
 from vcdim import _core
 from vcdim.core.proven import ProvenBounds
+from vcdim.results.capacity import by_members, by_search
 from vcdim.search.frontier import Traversal
 from vcdim.search.runner import Runner
 
@@ -40,6 +41,10 @@ class Searcher(ABC):
     def first_bounds(self, method: str) -> ProvenBounds:
         """Bounds on the dimension that cost nothing: shattering d points takes 2^d classifiers."""
         return ProvenBounds(0, self.most_members.bit_length() - 1)
+
+    def why_at_most(self, dimension: int) -> str:
+        """Says why no larger set is shattered, once the search has come down to this bound."""
+        return (by_search if self.most_members >> dimension + 1 else by_members)(dimension)
 
     def prepare(self, runner: Runner, dimension: ProvenBounds) -> None:  # noqa: B027
         """Builds what every later step needs."""

@@ -51,6 +51,9 @@ class GivenModel(GrowthClass):
     def _dimension_at_most(self) -> int | None:
         return self._known.most_shattered()
 
+    def why_at_most(self, dimension: int) -> str:
+        return self._known.why_at_most(dimension)
+
     def _growth_at_least(self, points: int, cap: int) -> int:
         return self._known.growth_at_least(points, cap) if self._reaches else 1
 

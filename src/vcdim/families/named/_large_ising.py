@@ -11,7 +11,8 @@ from vcdim.families.theorem import TheoremClass
 from vcdim.ising.patterns import odd_inputs
 from vcdim.ising.results import ConstructedDimension
 from vcdim.ising.unlisted import best_construction
-from vcdim.ising.upper import is_below_inputs
+from vcdim.ising.upper import BELOW_INPUTS, is_below_inputs
+from vcdim.results.capacity import by_members
 from vcdim.results.evidence import (
     BlockSum,
     CellLayout,
@@ -46,6 +47,9 @@ class LargeIsingPerceptron(TheoremClass):
 
     def _dimension_at_most(self) -> int:
         return self.dimension_at_most
+
+    def why_at_most(self, dimension: int) -> str:
+        return by_members(dimension) if dimension == self.weights else BELOW_INPUTS
 
     def _log_growth(self, points: int) -> Ball:
         return smaller(self.log_size(), log_sauer(points, self.dimension_at_most))

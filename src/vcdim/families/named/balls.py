@@ -65,6 +65,12 @@ class Balls(GeometricClass):
     def _dimension_at_most(self) -> int:
         return self.features + 1
 
+    def why_at_most(self, dimension: int) -> str:
+        return (
+            f"any {dimension + 1:,} points split into two parts whose hulls meet, and one part "
+            "has no ball to itself (Radon)"
+        )
+
     def _growth_at_least(self, points: int, cap: int) -> int:
         return sauer_sum(points, self.features + 1, cap)  # half of Cover's count for one more point
 

@@ -65,6 +65,9 @@ class Boxes(GeometricClass):
     def _dimension_at_most(self) -> int:
         return 2 * self.features
 
+    def why_at_most(self, dimension: int) -> str:
+        return f"of any {dimension + 1:,} points, one lies in the smallest box around the others"
+
     def _growth_at_least(self, points: int, cap: int) -> int:
         """Spreads the points over the half-axes, each of which a box can cut anywhere."""
         each, more = divmod(points, 2 * self.features)

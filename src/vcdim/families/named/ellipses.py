@@ -62,6 +62,9 @@ class Ellipses(GeometricClass):
     def _dimension_at_most(self) -> int:
         return 5
 
+    def why_at_most(self, dimension: int) -> str:
+        return "an ellipse has 5 free coefficients, once that of x² is scaled to 1 (rank)"
+
     def _growth_at_least(self, points: int, cap: int) -> int:
         return sauer_sum(points, 5, cap)  # in general position, close to a circle
 

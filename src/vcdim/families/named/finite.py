@@ -7,6 +7,7 @@ from vcdim.core.arguments import MOST_BITS, POWER, whole_number
 from vcdim.core.errors import quoted
 from vcdim.families.spec import MOST, Spec
 from vcdim.families.theorem import TheoremClass
+from vcdim.results.capacity import by_members
 
 
 class OfSize(TheoremClass):
@@ -55,6 +56,9 @@ class OfSize(TheoremClass):
             return (self._base.bit_length() - 1) * self._exponent
         with working(self._exponent):
             return int(upper_end(self.log_size() / log(2)))
+
+    def why_at_most(self, dimension: int) -> str:
+        return by_members(dimension)
 
     def _growth_at_least(self, points: int, cap: int) -> int:
         """Adds a labeling for each point, since some point parts two members that look alike."""

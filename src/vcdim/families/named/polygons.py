@@ -62,6 +62,12 @@ class Polygons(GeometricClass):
     def _dimension_at_most(self) -> int:
         return 2 * self.sides + 1
 
+    def why_at_most(self, dimension: int) -> str:
+        return (
+            f"of any {dimension + 1:,} points, one lies in the hull of the others, "
+            f"or labels that alternate around them take {self.sides + 1:,} sides"
+        )
+
     def _growth_at_least(self, points: int, cap: int) -> int:
         return cover_count(points, 2 * self.sides, cap)  # on a circle, each side cuts off one arc
 

@@ -56,6 +56,12 @@ class Squares(GeometricClass):
     def _dimension_at_most(self) -> int:
         return 3
 
+    def why_at_most(self, dimension: int) -> str:
+        return (
+            "of any 4 points, one lies in the box around the others, "
+            "or no square holds just the two at the ends of their longer side"
+        )
+
     def _growth_at_least(self, points: int, cap: int) -> int:
         return sauer_sum(points, 2, cap)  # the intervals of a diagonal
 

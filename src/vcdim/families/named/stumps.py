@@ -79,6 +79,12 @@ class Stumps(GeometricClass):
     def _dimension_at_most(self) -> int:
         return stump_dimension(self.features)
 
+    def why_at_most(self, dimension: int) -> str:
+        half = (dimension + 1) // 2
+        return (
+            f"a feature cuts {half} of {dimension + 1} points off in only two ways, too few in all"
+        )
+
     def _growth_at_least(self, points: int, cap: int) -> int:
         return stump_labelings_at_least(points, self.features)
 

@@ -38,3 +38,6 @@ class OfDimension(TheoremClass):
 
     def _dimension_at_most(self) -> int:
         return self.stated
+
+    def why_at_most(self, dimension: int) -> str:
+        return "the name says so"

@@ -9,7 +9,7 @@ from vcdim.core.lazy import lazy_imports
 from vcdim.core.proven import ProvenBounds
 from vcdim.families.tabulated import TabulatedClass
 from vcdim.measures import small
-from vcdim.results.capacity import Dimension
+from vcdim.results.capacity import NO_MORE_POINTS, Dimension
 from vcdim.results.evidence import (
     Refutation,
 )
@@ -42,7 +42,7 @@ def as_kind(
     kind: str, result: Dimension, as_type: "type[Relative] | None" = None, **changes: Any
 ) -> Dimension:
     """Turns the VC dimension of some table into the result for a measure that equals it."""
-    fields = {**vars(result), "kind": kind, **changes}
+    fields = {**vars(result), "kind": kind, "upper_reason": None, **changes}
     if "estimate" not in fields:
         return (as_type or Relative)(**fields)
     extra = {key: fields.pop(key) for key in changes.keys() - vars(result).keys()}
@@ -109,9 +109,21 @@ def _search(family: TabulatedClass, runner: Runner, known: ProvenBounds | None) 
     return Dimension(
         lower=dimension.lower,
         upper=dimension.upper,
+        upper_reason=_why_at_most(family, dimension.upper),
         method="theorem" if by_theorem else method,
         **family.report_witness(searcher.witness(dimension.witness)),
         **runner.reporter.ending(),
+    )
+
+
+def _why_at_most(family: TabulatedClass, dimension: int) -> str | None:
+    if dimension < 0:
+        return None
+    if dimension == family.point_count:
+        return NO_MORE_POINTS
+    is_stated = family.starts_from_theorems and dimension == family.definition.known_at_most
+    return (
+        "a theorem for this class says so" if is_stated else family.searcher.why_at_most(dimension)
     )
 
 
