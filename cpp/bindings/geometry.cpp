@@ -1,4 +1,5 @@
 #include "bindings/common.hpp"
+#include "geometry/chamber_list.hpp"
 #include "geometry/flats.hpp"
 #include "geometry/linear_symmetry.hpp"
 #include "geometry/residues.hpp"
@@ -108,6 +109,31 @@ auto bind_arrangement(nb::module_& m, const char* name) {
       .def("chains", &Bound::chains, WithoutGil());
 }
 
+nb::list chamber_signs(const Array<const uint64_t>& forms, size_t dimension, size_t limbs,
+                       const Job& job) {
+  require(dimension >= 1 && dimension <= 64 && limbs >= 1, "dimension or limbs out of range");
+  const size_t width = dimension * limbs, rows = forms.size() / width;
+  require(rows >= 1 && forms.size() == rows * width && rows < 1u << 31, "bad length");
+  for (const uint64_t* row = forms.data(); row != forms.data() + forms.size(); row += width)
+    require(std::count(row, row + width, uint64_t{0}) < ptrdiff_t(width), "a form is zero");
+  std::vector<uint64_t> chambers;
+  {
+    nb::gil_scoped_release released;
+    chambers = list_chambers(job, {forms.data(), forms.size()}, dimension, limbs);
+  }
+  std::array<std::array<char, 8>, 256> signs_of_byte;
+  for (size_t i = 0; i < 256 * 8; i++) signs_of_byte[i / 8][i % 8] = i / 8 >> i % 8 & 1 ? '+' : '-';
+  const size_t words = (rows + 63) / 64;
+  std::string signs(64 * words, '-');
+  nb::list texts;
+  for (size_t at = 0; at < chambers.size(); at += words) {
+    for (size_t i = 0; i < rows; i += 8)
+      std::copy_n(signs_of_byte[chambers[at + i / 64] >> i % 64 & 255].data(), 8, &signs[i]);
+    texts.append(nb::str(signs.data(), rows));
+  }
+  return texts;
+}
+
 }  // namespace
 
 void bind_geometry(nb::module_& m) {
@@ -129,6 +155,7 @@ void bind_geometry(nb::module_& m) {
       },
       WithoutGil());
 
+  m.def("chamber_signs", &chamber_signs);
   bind_arrangement<SmallIntegers>(m, "SmallArrangement")
       .def(nb::new_([](const Numbers& numbers, size_t dimension) {
         Arrangement<SmallIntegers> arrangement({}, numbers, dimension, 1);

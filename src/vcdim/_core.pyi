@@ -330,6 +330,9 @@ class _Arrangement:
     def chains(self, flats: _Flats, job: Job, /) -> list[list[tuple[int, int, int]]]:
         """The members gained in one step, in a second (0 if there is none), and how often."""
 
+def chamber_signs(forms: array[int], dimension: int, limbs: int, job: Job, /) -> list[str]:
+    """The signs of the forms in each chamber. An entry is `limbs` words, the lowest first."""
+
 class SmallArrangement(_Arrangement):
     def __init__(self, columns: array[int], dimension: int, /) -> None: ...
 

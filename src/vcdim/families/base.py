@@ -66,6 +66,14 @@ class FitsOnThreads(Protocol):
     def fit_on(self, runner: "Runner", examples: "Examples", budget: Budget) -> "Fit": ...
 
 
+@runtime_checkable
+class ListsNatively(Protocol):
+    """A class that has a quicker `labelings`, for points whose labelings it has counted."""
+
+    def listed(self, points: Sequence[Any], runner: "Runner") -> list[str]:
+        """Lists each labeling of one or more points once, in + and -."""
+
+
 class DrawsMembers(Protocol):
     """A class whose members are regions of the line or the plane."""
 

@@ -22,7 +22,8 @@ from vcdim.shapes.examples import Examples, Fit
 with lazy_imports():
     from vcdim.sat import encodings
     from vcdim.search.chambers.by_class import by_polynomials, through_origin
-    from vcdim.search.chambers.normals import monomials
+    from vcdim.search.chambers.listing import chamber_signs
+    from vcdim.search.chambers.normals import centered, monomials
     from vcdim.shapes import linear_members, regions
     from vcdim.shapes.halfspaces import dependency, sign_patterns
 
@@ -115,6 +116,10 @@ class LinearClass(GeometricClass):
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
         return sign_patterns(self._forms(points, budget), budget)
+
+    def listed(self, points: Sequence[Point], runner: "Runner") -> list[str]:
+        moved = centered(list(points)) if self.bias else points
+        return chamber_signs(self._forms(moved, Budget()), runner)
 
     def _obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:
         first = points[: self.terms + 1]

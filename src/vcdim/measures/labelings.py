@@ -9,7 +9,7 @@ from vcdim.core.bits import as_signs
 from vcdim.core.errors import OutOfReach, option
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import MOST_STEPS, Budget
-from vcdim.families.base import CountsLabelings, FitsOnThreads
+from vcdim.families.base import CountsLabelings, FitsOnThreads, ListsNatively
 from vcdim.families.sample import Sample, as_labeling
 from vcdim.results.count import Count
 from vcdim.search.runner import Runner
@@ -19,6 +19,7 @@ with lazy_imports():
 
 MOST_LISTED = 10**6
 _SECONDS_TO_COUNT_ASIDE = 1
+_MOST_LISTED_PLAINLY = 200  # a native call waits for a thread, which takes as long
 _MOST_STEPS_TO_LIST = 10 * MOST_STEPS
 
 
@@ -86,8 +87,7 @@ def measure(
     labelings = None
     if listed and result.exact:
         with runner.stoppable():
-            every = counter.labelings(sample.points, Budget(_MOST_STEPS_TO_LIST))
-            labelings = tuple(sorted(as_signs(one, result.points) for one in every))
+            labelings = tuple(sorted(_as_texts(counter, sample.points, result.lower, runner)))
     if listed and labelings is None:
         notes.append("the labelings are not listed, since not all were found")
     return replace(
@@ -97,3 +97,11 @@ def measure(
         notes=(*result.notes, *notes),
         stopped=result.stopped or (runner.reporter.stopped if notes else None),
     )
+
+
+def _as_texts(counter: CountsLabelings, points: list[Any], count: int, runner: Runner) -> list[str]:
+    budget = Budget(_MOST_STEPS_TO_LIST)
+    if isinstance(counter, ListsNatively) and count > _MOST_LISTED_PLAINLY:
+        budget.hold(count, len(points))
+        return counter.listed(points, runner)
+    return [as_signs(one, len(points)) for one in counter.labelings(points, budget)]

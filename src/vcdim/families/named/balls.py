@@ -26,6 +26,7 @@ with lazy_imports():
     from vcdim.sat import encodings
     from vcdim.search.chambers.by_class import through_origin
     from vcdim.search.chambers.counting import Counted
+    from vcdim.search.chambers.listing import chamber_signs
     from vcdim.shapes import linear_members, regions
 
 if TYPE_CHECKING:
@@ -92,6 +93,9 @@ class Balls(GeometricClass):
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
         return {one >> 1 for one in sign_patterns(self.lifted(points), budget) if one & 1}
+
+    def listed(self, points: Sequence[Point], runner: "Runner") -> list[str]:
+        return [one[1:] for one in chamber_signs(self.lifted(points), runner) if one[0] == "+"]
 
     def _obstacle(self, points: Sequence[Point], budget: Budget) -> Obstacle | None:
         budget.spend(min(len(points), self.features) ** 2 * self.features)
