@@ -43,7 +43,8 @@ lint: $(VENV)/.lint $(VENV)/.test install
 docs: $(VENV)/.docs
 	$(BIN)/zensical build --strict --clean
 
-# Runs the README and the tutorials from the repaired wheel, away from the checkout and any compiler.
+# Runs the README and the tutorials, and serves the page, from the repaired wheel, away from the
+# checkout and any compiler.
 wheel: $(VENV)/.wheel install
 	rm -rf build/wheel dist
 	$(BIN)/pip wheel -q --no-deps -w build/wheel . $(BUILD)
@@ -53,7 +54,8 @@ wheel: $(VENV)/.wheel install
 	    "$$(echo dist/*.whl)[sklearn]" hypothesis pytest && \
 	  cp -r README.md docs examples tests "$$away" && cd "$$away" && \
 	  PATH="$$away/bin" bin/vcdim dimension ising:13 && \
-	  PATH="$$away/bin" bin/pytest -q tests/test_tutorials.py -k "README or tutorials/"
+	  PATH="$$away/bin" bin/pytest -q tests/test_tutorials.py tests/explorer/test_server.py \
+	    -k "README or tutorials/ or files_of_the_page"
 
 # Builds the project into build/NAME with other settings, and runs the tests on that build. The
 # Python of an empty environment runs them, since that of .venv would find the editable install.

@@ -27,6 +27,7 @@ from .assessment.results.evidence import Gate as Gate
 from .assessment.results.evidence import Rate as Rate
 from .core.errors import InputError as InputError
 from .core.errors import NotExactError as NotExactError
+from .explorer.notebook import explore as explore
 from .families.finite_class import FiniteClass as FiniteClass
 from .ising.records import Record as Record
 from .ising.records import Records as Records

@@ -21,6 +21,7 @@ COMMANDS = (
     "dimension",
     "growth",
     "count",
+    "explore",
     "shattered",
     "rademacher",
     "profile",

@@ -44,7 +44,7 @@ def answer_and_draw(
 
 def show(result: Result, as_json: bool) -> int:
     """Prints a result and returns the exit status."""
-    _show_notes(result.notes)
+    show_notes(result.notes)
     if as_json:
         for part in result._json_parts():
             click.echo(part, nl=False, color=True)  # JSON has no escape codes to look for
@@ -57,14 +57,14 @@ def show(result: Result, as_json: bool) -> int:
 
 def show_list(result: Result, items: Iterable[str]) -> int:
     """Prints the items alone to standard output, one to a line, so that a pipe can take them."""
-    _show_notes(result.notes)
+    show_notes(result.notes)
     click.echo(str(result), err=True)
     _show_lines(items)
     return _status(result)
 
 
 def show_csv(table: "GrowthTable") -> int:
-    _show_notes(table.notes)
+    show_notes(table.notes)
     click.echo(table.to_csv(), nl=False)
     return _status(table)
 
@@ -75,7 +75,7 @@ def _show_lines(lines: Iterable[str]) -> None:
         click.echo("\n".join(batch))
 
 
-def _show_notes(notes: tuple[str, ...]) -> None:
+def show_notes(notes: Iterable[str]) -> None:
     for note in notes:
         click.echo(f"note: {printable(note)}", err=True)
 
