@@ -92,7 +92,8 @@ class Restricted(StructuredClass):
     def known_dual_at_most(self) -> int | None:
         if isinstance(self.family, TabulatedClass):
             return self.family.definition.known_dual_at_most
-        return self._shapes.known_relative("dual", False).upper if self._shapes else None
+        known = self._shapes.other_dimensions() if self._shapes else {}
+        return known["dual"][0] if "dual" in known else None
 
     def contains(self, member: int, point: int) -> bool:
         return bool(self.labelings[member] >> point & 1)
