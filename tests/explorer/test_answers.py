@@ -23,7 +23,7 @@ from vcdim.explorer.session import Session
 from vcdim.readers.options import NO_OPTIONS
 
 OFFERED = [name for group in MENU.values() for name in group]
-NAMED = [name for name in OFFERED if not name.startswith("{")]
+NAMED = [name for name in OFFERED if not explored(name).shapes.has_formula]
 OTHERS = ["complement(discs)", "either(discs,rectangles)", "halfspaces:2,bias=false"]
 
 
@@ -57,8 +57,9 @@ def seeded_scene(name, seed, size=5):
     rng = random.Random(f"{name} {seed}")
     unit, shift = [(1, 0), (Fraction(1, 30), 0), (1000, 10**6)][seed]
     shift *= "bias=false" not in name
+    features = explored(name).shapes.features
     points = [
-        [str(rng.choice([-4, -2, -1, 1, 3]) * unit + shift) for _ in range(explored(name).features)]
+        [str(rng.choice([-4, -2, -1, 1, 3]) * unit + shift) for _ in range(features)]
         for _ in range(size)
     ]
     scene = ask("open", name, points=points)["scene"]
@@ -105,11 +106,61 @@ def test_ties_are_decided_on_the_decimals_and_not_on_floats():
     assert (answer["count"], answer["outline"]) == ([8, 8], None)
 
 
-@pytest.mark.parametrize("name", [*NAMED, *OTHERS, "polygons:6"])
+@pytest.mark.parametrize("name", [*NAMED, *OTHERS, "polygons:6", "{c <= a*x+b*y <= d}"])
 def test_the_largest_set_is_shattered(name):
     scene, known = ask("largest", name)["scene"], vcdim.dimension(name)
     assert len(scene["points"]) == (7 if known.infinite else min(known.lower, 12))
     assert set(ask("board", name, points=scene["points"])["marks"]) == {"+"}
+
+
+@pytest.mark.parametrize(
+    ("formula", "name"),
+    [
+        ("a*x+b*y > c", "halfspaces:2"),
+        ("{(x-a)^2+(y-b)^2 <= r}", "discs"),
+        ("a<=x<=b", "intervals"),
+    ],
+)
+def test_a_formula_for_a_named_class_gets_its_marks(formula, name):
+    scene = seeded_scene(name, 0)
+    assert ask("board", formula, **scene)["marks"] == ask("board", name, **scene)["marks"]
+
+
+@pytest.mark.parametrize("name", [*MENU["From a formula"], "y > a*log(x)+b", "sin(x+a) > 0"])
+def test_the_members_of_a_formula_are_drawn_truly(name):
+    scene = ask("open", name)["scene"]
+    place = {"points": scene["points"], "window": scene["window"]}
+    marks = ask("board", name, **place)["marks"]
+    for labeling in [one for one, mark in enumerate(marks) if mark == "+"][1::3]:
+        outline = ask("outlines", name, wanted=[labeling], **place)["outlines"][str(labeling)]
+        assert labels_by_outline(outline, scene) == as_signs(labeling, len(scene["points"]))
+
+
+@pytest.mark.parametrize("points", [[["1", "2"]], [["1", "2"], ["1", "-2"]]])
+def test_a_formula_is_drawn_at_its_own_scale(points):
+    labels = "+-"[: len(points)]
+    scene = {"points": points, "labels": labels, "window": [[-5, 5], [-5, 5]]}
+    outline = ask("board", "{(x-a)^2+(y-b)^2 <= 1}", **scene)["outline"]
+    across = list(map(float, outline[1:-1].split()))[::2]
+    assert max(across) - min(across) == pytest.approx(SIZE * 2 / 10 / (1 + 2 * MARGIN), abs=1)
+
+
+def test_the_sine_shatters_powers_of_two_and_a_pattern_finer_than_the_grid_is_not_drawn():
+    scene = ask("largest", "sine")["scene"]
+    assert scene["points"] == [["1"], ["2"], ["4"], ["8"]]
+    assert ask("board", "sine", points=scene["points"])["count"] == [16, 16]
+    answer = ask("board", "{sin(500*x+a) > 0}", points=[["1"]], labels="+")
+    assert (answer["marks"], answer["outline"]) == ("++", None)
+
+
+def test_what_a_search_misses_is_not_called_impossible():
+    # The sine is odd, so no member holds both points. No theorem here knows that.
+    answer = ask("board", "sine", points=[["-1"], ["1"]], labels="++")
+    assert (answer["marks"], answer["count"], answer["obstacle"]) == ("+++?", [3, 4], None)
+    assert "'{sin(t*x) > 0}'" in answer["command"]
+    assert ask("guarantee", "sine")["dimension"]["infinite"]
+    unbounded = ask("guarantee", "{y > sin(a*x)+b}")
+    assert (unbounded["sizes"], unbounded["dimension"]["infinite"]) == ({}, False)
 
 
 def test_the_commands_give_the_same_answers(cli, tmp_path, monkeypatch):
@@ -129,7 +180,7 @@ def test_the_commands_give_the_same_answers(cli, tmp_path, monkeypatch):
 def test_the_second_view_has_the_paper_beside_the_proven_values():
     answer = ask("guarantee", "hyperplanes:2,count=2")
     rows = [row for row in answer["rows"] if 6 <= row["m"] <= 9]
-    assert [row["text"] for row in rows] == ["64", "124", "232", "406"]
+    assert [row["texts"]["upper"] for row in rows] == ["64", "124", "232", "406"]
     assert [round(10 ** row["published"]) for row in rows] == [252, 524, 982, 1698]
     assert list(answer["sizes"]) == ["best", "paper", "published"]
     for size in answer["sizes"].values():
@@ -144,6 +195,7 @@ def test_the_second_view_has_the_paper_beside_the_proven_values():
     ("name", "scene", "cause"),
     [
         ("disks", {}, "did you mean discs"),
+        ("y > a*", {}, "'{y > a*}': the formula, at character 8"),
         (" ", {}, "type the name of a class"),
         ("halfspaces:3", {}, "not a class on the line or in the plane"),
         ("ising:5", {}, "not a class on the line or in the plane"),

@@ -131,6 +131,31 @@ def test_the_small_pictures_show_their_members(visit):
     assert seen == marked(page, "possible") == ["---", "+--", "-+-", "--+", "++-", "-++", "+++"]
 
 
+def test_a_good_and_a_bad_formula_are_typed(visit):
+    page = visit()
+    type_class(page, "y >= a*x^2 + b*x + c")
+    assert (text_of(page, "count"), drawn_labels(page)) == ("15", "++-+")
+    type_class(page, "{y >= a*tan(x)}")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("character 9.*tan"))
+    assert text_of(page, "count") == "15"
+    type_class(page, "{y > a*x^2 + b + 1}")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    page.wait_for_url(re.compile(r"b%20\+%201"))
+    marks = marked(page, "possible")
+    page.reload()
+    expect(page.get_by_label("Name or formula")).to_have_value("{y > a*x^2 + b + 1}")
+    assert marked(page, "possible") == marks
+
+
+def test_a_labeling_that_a_search_misses_is_not_found(visit):
+    page = visit("class={sin(a*x) > 0}&points=-1;1&labels=+-")
+    assert (marked(page, "not found"), marked(page, "impossible")) == (["++"], [])
+    press(page, "Play the adversary")
+    assert text_of(page, "finding").startswith("Not found.")
+    assert "not known to be shattered" in text_of(page, "verdict")
+    assert text_of(page, "count") == "3 to 4"
+
+
 def test_a_link_brings_the_whole_page_back(visit):
     page = visit()
     page.get_by_label("Class", exact=True).select_option(label="Two lines")
@@ -239,9 +264,7 @@ def test_many_labelings_take_several_sheets_and_each_kind_of_class_keeps_its_poi
 
 def test_a_bad_link_says_why_and_its_text_stays_text(visit):
     page = visit("class=<img src=x><b>bold")
-    expect(page.get_by_role("alert")).to_contain_text(
-        "cannot be opened: unknown class '<img src=x>"
-    )
+    expect(page.get_by_role("alert")).to_contain_text("cannot be opened: '{<img src=x><b>bold}'")
     expect(page.locator("img, .vc-error b")).to_have_count(0)
     assert drawn_labels(page) == "++-+"
     page.mouse.click(*middle_of(page, "A"))

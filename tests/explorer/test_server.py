@@ -83,6 +83,7 @@ def test_bad_input_is_refused_before_it_listens(cli, tmp_path):
     (table := tmp_path / "many.csv").write_text("".join(f"{x},{x * x}\n" for x in range(13)))
     assert "1 to 12 points, not 13" in cli.error("explore", "discs", table)
     assert "needs 1 column of numbers" in cli.error("explore", "rays", table)
+    assert "line 1: log(x) is not defined" in cli.error("explore", "{y > a*log(x)}", table)
     assert "not a class on the line" in cli.error("explore", "ising:5")
     assert "past the limit of 65,535" in cli.error("explore", "--port", "70000")
     assert "--columns" in cli.error("explore", "discs", "--columns", "a,b")

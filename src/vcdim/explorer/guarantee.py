@@ -33,9 +33,10 @@ def answer(scene: Scene) -> dict[str, Any]:
     def curve(subject: object, samples: int | None, **how: Any) -> list[tuple[float, float]]:
         """The bound on the chance of a larger gap against the samples, both as logarithms."""
         # The curve plunges just where it passes δ, so that part gets points of its own.
-        near = spread(samples // 2 + 1, 3 * samples, 16) if samples else []
+        near = spread(samples // 2 + 1, 3 * samples, 14) if samples else []
+        rising = spread(1, samples // 2 + 1 if samples else 10**decades, 32)
         corners = []
-        for n in sorted({*spread(1, 10**decades, 10 * _LEAST_DECADES), *near, samples or 1}):
+        for n in sorted({*rising, *near, samples or 1}):
             check()
             height = risk_bound(subject, n, epsilon=epsilon, **how).log10_delta
             corners += [] if height is None else [(log10(n), height)]
@@ -67,8 +68,10 @@ def _growth(class_text: str) -> dict[str, Any]:
     for points in range(1, last + 1):
         check()
         lower, upper = growth_bounds(class_text, points)
-        row = {"m": points, "lower": log10(lower), "upper": log10(upper), "all": points * log10(2)}
-        row["text"] = f"{lower:,}" if lower == upper else f"{lower:,} to {upper:,}"  # type: ignore[assignment]
+        lower = max(lower, 1 << min(points, known.lower))
+        counts = {"lower": lower, "upper": upper, "all": 1 << points}
+        row: dict[str, Any] = {"m": points, "texts": {key: f"{n:,}" for key, n in counts.items()}}
+        row |= {key: log10(n) for key, n in counts.items()}
         if paper:
             with working(points):  # the paper puts its count for m points in the place of G(2m)
                 row["published"] = float(upper_end(paper.log_growth(2 * points))) / log(10)

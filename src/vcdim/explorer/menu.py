@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from vcdim.core.errors import InputError
+from vcdim.core.errors import InputError, quoted
 from vcdim.families import registry
-from vcdim.families.base import CountsLabelings, DrawsMembers, HypothesisClass
+from vcdim.families.base import HypothesisClass
+from vcdim.families.geometric import GeometricClass
 
 # Each class has a title, and a noun for one of its members.
 MENU = {
@@ -31,8 +32,16 @@ MENU = {
         "intervals": ("Intervals", "interval"),
         "intervals:2": ("Two intervals", "pair of intervals"),
         "polynomial:1,degree=2": ("Signs of quadratics", "quadratic"),
+        "sine": ("Sine waves", "wave"),
+    },
+    "From a formula": {
+        "{c <= a*x+b*y <= d}": ("Strips", "strip"),
+        "{r <= (x-a)^2+(y-b)^2 <= s}": ("Rings", "ring"),
+        "{(x-a)^2+(y-b)^2 <= 9}": ("Discs of radius 3", "disc"),
+        "{y >= a*x^2+b*x+c}": ("Above a parabola", "parabola"),
     },
 }
+_AS_FORMULA = {"sine": "{sin(t*x) > 0}"}  # theorems describe these, and only a search finds members
 
 
 class Explored(NamedTuple):
@@ -41,9 +50,8 @@ class Explored(NamedTuple):
     text: str
     """Its name as the user wrote it, which a command takes."""
     family: HypothesisClass
-    features: int
-    counter: CountsLabelings
-    drawer: DrawsMembers
+    shapes: GeometricClass
+    """The class that lists and draws the members: the same one, or its formula."""
 
 
 @lru_cache(maxsize=16)
@@ -51,18 +59,23 @@ def explored(text: str) -> Explored:
     """Finds a class by its name or formula. The text is never taken for the name of a file."""
     if not (text := text.strip()):
         raise InputError("type the name of a class, such as discs, or a formula")
+    if is_bare := "{" not in text and re.search("[<>≤≥]", text):
+        text = f"{{{text}}}"
     try:
         family = registry.by_name(text)
     except InputError as error:
-        raise InputError(re.sub("; no file has that name either, and", ";", str(error))) from None
+        message = str(error).replace("; no file has that name either, and", ";")
+        # The place of a fault counts the brace that was added.
+        raise InputError(f"{quoted(text)}: {message}" if is_bare else message) from None
     if family.features not in (1, 2):
         raise InputError(
             f"{family.name} is not a class on the line or in the plane, such as intervals, "
             "discs or halfspaces:2"
         )
-    if not (family.counter and family.drawer):
+    shapes = registry.by_name(_AS_FORMULA[family.name]) if family.name in _AS_FORMULA else family
+    if not (isinstance(shapes, GeometricClass) and shapes.drawer):
         raise InputError(f"{family.name} cannot be drawn, since its labelings cannot be listed")
-    return Explored(text, family, family.features, family.counter, family.drawer)
+    return Explored(text, family, shapes)
 
 
 def entry_for(chosen: Explored) -> tuple[str, str]:

@@ -32,16 +32,18 @@ class Outliner:
         # The regions are made for points that are centered, and that reach about 1.
         center = (points.min(0) + points.max(0)) / 2
         scale = width * max(_LEAST_REACH, (np.ptp(points, axis=0) / width).max() / 2)
-        if chosen.drawer.needs_distances:
+        if chosen.shapes.needs_distances:
             scale[:] = scale.max()
-        self._is_flat = chosen.features == 1
+        if chosen.shapes.has_formula and not np.ptp(points, axis=0).any():
+            scale[:] = 1  # a formula takes its unit from the distances, and a lone point has none
+        self._is_flat = chosen.shapes.features == 1
         self._corner = (low - MARGIN * width - center) / scale
         self._extent = (1 + 2 * MARGIN) * width / scale
         self._spots, origin = (
             np.pad(at / scale, [(0, 0), (0, self._is_flat)])
             for at in (points - center, -center[None])
         )
-        self._regions = chosen.drawer.regions(View(sample.points, self._spots, origin[0]), budget)
+        self._regions = chosen.shapes.regions(View(sample.points, self._spots, origin[0]), budget)
 
     def path(self, labeling: int, lines: int) -> str | None:
         """Outlines a member for a labeling that occurs. None if floats cannot draw it truly."""
@@ -60,6 +62,8 @@ class Outliner:
         heights = np.nan_to_num(np.broadcast_to(heights, x.shape), nan=-1, posinf=1, neginf=-1)
         contours = contour_generator(x, SIZE - y, heights, fill_type=FillType.OuterOffset)
         shapes, offsets = contours.filled(0, np.inf)[:2]
+        if len(shapes) > lines // 3:  # the grid would only alias so fine a pattern
+            return None
         return "".join(
             _ring(ring)
             for shape, starts in zip(shapes, offsets, strict=True)

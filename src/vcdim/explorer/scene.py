@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil, floor, log10
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
@@ -14,8 +14,6 @@ from vcdim.core.arguments import exact_text, probability
 from vcdim.core.errors import InputError, counted, quoted
 from vcdim.explorer.menu import Explored, explored
 from vcdim.readers.options import ReadOptions
-from vcdim.readers.points import exact_points
-from vcdim.readers.sources import read_table
 
 MOST_POINTS = 12
 _LONGEST_NUMBER = 100  # characters
@@ -24,8 +22,12 @@ _FINEST = 1e-9  # the least width of a window, as a share of its distance from 0
 _USUAL_RANGE = -5.0, 5.0
 _MOST_SKEW = 5  # points that are spread more unevenly get a scale for each axis
 _USUAL_POINTS = {
-    1: (("-3",), ("0.5",), ("3",)),
+    1: (("-2.8",), ("0.5",), ("3.7",)),
     2: (("-0.5", "3"), ("3", "0.5"), ("0.5", "-3"), ("-3", "-0.5")),
+}
+_POSITIVE_POINTS = {
+    1: (("1",), ("4",), ("8",)),
+    2: (("4", "8"), ("8", "5"), ("5", "1"), ("1", "4")),
 }
 
 Coordinates = Sequence[Sequence[Fraction]]
@@ -48,11 +50,19 @@ class Scene(Struct, frozen=True, forbid_unknown_fields=True):
 
     def with_points(self, points: Coordinates, labels: str = "") -> "Scene":
         """The scene with other points, in a window that is fitted to them."""
-        _check_size(len(points))
         if any(abs(x) > _FARTHEST for point in points for x in point):
             raise InputError("the page draws no coordinate beyond ±10^15")
         texts = tuple(tuple(map(exact_text, point)) for point in points)
         return replace(self, points=texts, labels=labels, window=()).completed()
+
+    def in_domain(self) -> "Scene":
+        """The scene, or one with positive points if the class gives its own no label."""
+        shapes = explored(self.class_text).shapes
+        points: Any = self.coordinates()
+        if not shapes.unlabelled(points):
+            return self
+        positive = replace(self, points=_POSITIVE_POINTS[shapes.features], labels="", window=())
+        return positive.completed()
 
     def completed(self) -> "Scene":
         """Checks the scene, and fills in what it lacks. Points of another dimension are dropped."""
@@ -64,9 +74,9 @@ class Scene(Struct, frozen=True, forbid_unknown_fields=True):
         )
         if len(set(map(len, self.points))) > 1:
             raise InputError("the points differ in their number of coordinates")
-        if self.points and len(self.points[0]) != chosen.features:
+        if self.points and len(self.points[0]) != chosen.shapes.features:
             scene = replace(scene, points=(), labels="", window=())
-        scene = replace(scene, points=scene.points or _USUAL_POINTS[chosen.features])
+        scene = replace(scene, points=scene.points or _USUAL_POINTS[chosen.shapes.features])
         _check_size(size := len(scene.points))
         labels = scene.labels or ("++-" * size)[:size]
         if len(labels) != size or labels.strip("+-"):
@@ -80,19 +90,18 @@ class Scene(Struct, frozen=True, forbid_unknown_fields=True):
 
 def first_scene(
     hypothesis_class: str | None, points: object, options: ReadOptions
-) -> tuple[Scene, list[str]]:
+) -> tuple[Scene, tuple[str, ...]]:
     """The scene for a class and a file or list of points, and notes on how those were read."""
     scene = Scene() if hypothesis_class is None else Scene(hypothesis_class)
     chosen = explored(scene.class_text)
     if points is None:
         options.refuse_all_but((), "a page without a file of points")
-        return scene.completed(), []
-    table = read_table(points, options)
-    read = exact_points(table, options.columns, chosen.features, chosen.family.name)
-    _check_size(len(read.rows))
-    units = [Fraction(*unit) for unit in read.units]
-    rows = [[x * unit for x, unit in zip(row, units, strict=True)] for row in read.rows]
-    return scene.with_points(rows), table.notes
+        return scene.completed().in_domain(), ()
+    sample = chosen.shapes.read_points(points, options)
+    _check_size(len(sample.points))
+    units = sample.units or [Fraction(1)] * chosen.shapes.features
+    rows = [[x * unit for x, unit in zip(row, units, strict=True)] for row in sample.points]
+    return scene.with_points(rows), sample.notes
 
 
 def _check_size(points: int) -> None:
@@ -125,13 +134,13 @@ def _holds(window: Window, columns: list[list[float]]) -> bool:
 def _fitted(columns: list[list[float]], chosen: Explored) -> Window:
     """The usual window if it shows the points well, and otherwise one with round ends."""
     origin = (0,) * len(columns)
-    if chosen.drawer.unlabelled([origin]):  # the members turn about it, so it must be seen
+    if chosen.shapes.unlabelled([origin]):  # the class turns about it or ends there
         columns = [[*column, 0] for column in columns]
     spans = [max(column) - min(column) for column in columns]
     usual = (_USUAL_RANGE,) * len(columns)
     if _holds(usual, columns) and not 0 < max(spans) < 5:
         return usual
-    if chosen.drawer.needs_distances or not 0 < _MOST_SKEW * min(spans) < max(spans):
+    if chosen.shapes.needs_distances or not 0 < _MOST_SKEW * min(spans) < max(spans):
         least = 2 * _FINEST * max(1, *(abs(column[0]) for column in columns))
         spans = [max(*spans, least) if max(spans) else max(5, least)] * len(spans)
     return tuple(map(_around, columns, spans))

@@ -33,11 +33,16 @@ class Server(ThreadingTCPServer):
     allow_reuse_address = sys.platform != "win32"  # there it would take a port that is in use
 
     def __init__(self, session: Session, port: int) -> None:
+        self.session = session
         super().__init__((_LOOPBACK, port), _Handler)
-        self.session, port = session, self.server_address[1]
+        port = self.server_address[1]
         self.address = f"http://{_LOOPBACK}:{port}/"
         suffixes = [f":{port}", *[""] * (port == 80)]
         self.hosts = {name + suffix for name in (_LOOPBACK, "localhost") for suffix in suffixes}
+
+    def server_close(self) -> None:
+        self.session.stop()
+        super().server_close()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), OSError):  # a page may close at any moment

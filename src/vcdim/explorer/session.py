@@ -3,12 +3,12 @@
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
 from vcdim.core.errors import InputError
 from vcdim.core.stopping import Stop, Watcher, check
@@ -21,8 +21,9 @@ from vcdim.explorer.shattering import Board, largest_set
 MOST_BYTES = 16_384
 MOST_SECONDS = 10.0
 _POLL_SECONDS = 0.05
-# Interval arithmetic has one precision for the whole process, so all sessions take turns.
-_TURN = threading.Lock()
+# One thread works for all sessions. Interval arithmetic has one precision for the whole process,
+# and a formula's search starts from what it found last on the same thread.
+_WORKER = ThreadPoolExecutor(1)
 
 
 class Question(Struct, forbid_unknown_fields=True):
@@ -70,32 +71,35 @@ class Session:
             if self._newest.get(question.page, question).serial <= question.serial:
                 self._newest[question.page] = question
         try:
-            while not _TURN.acquire(timeout=_POLL_SECONDS):
+            work = _WORKER.submit(self._worked_out, question, stop_if_due)
+            while not wait([work], _POLL_SECONDS).done:
                 stop_if_due()
-            try:
-                with Watcher().calling(stop_if_due):
-                    check()
-                    return self._worked_out(question, stop_if_due)
-            finally:
-                _TURN.release()
+            return work.result()
         finally:
             with self._registering:
                 if self._newest.get(question.page) is question:
                     del self._newest[question.page]
 
-    def _worked_out(self, question: Question, progress: Callable[[object], None]) -> dict[str, Any]:
-        scene = (question.scene or self.first).completed()
-        match question.ask:
-            case "open":
-                return _opened(scene)
-            case "board":
-                return _board_for(scene).answer(scene.labels)
-            case "outlines":
-                return {"outlines": _board_for(scene).outlines(question.wanted)}
-            case "largest":
-                return largest_set(scene, progress)
-            case "guarantee":
-                return guarantee.answer(scene)
+    def _worked_out(self, question: Question, stop_if_due: Callable[..., None]) -> dict[str, Any]:
+        with Watcher().calling(stop_if_due):
+            check()
+            scene = (question.scene or self.first).completed()
+            match question.ask:
+                case "open":
+                    return _opened(scene.in_domain())
+                case "board":
+                    return _board_for(scene).answer(scene.labels)
+                case "outlines":
+                    return {"outlines": _board_for(scene).outlines(question.wanted)}
+                case "largest":
+                    return largest_set(scene, stop_if_due)
+                case "guarantee":
+                    return guarantee.answer(scene)
+
+    def stop(self) -> None:
+        """Stops the work on every question."""
+        with self._registering:
+            self._newest.clear()
 
 
 def _opened(scene: Scene) -> dict[str, Any]:
@@ -112,7 +116,7 @@ def _opened(scene: Scene) -> dict[str, Any]:
 
 def _board_for(scene: Scene) -> Board:
     """A flipped label or a further outline needs no new count."""
-    return _board(replace(Scene(scene.class_text), points=scene.points, window=scene.window))
+    return _board(Scene(scene.class_text, scene.points, window=scene.window))
 
 
-_board = lru_cache(maxsize=16)(Board)
+_board = lru_cache(maxsize=4)(Board)

@@ -497,7 +497,7 @@ class Sheet {
         return html("button", {
           type: "button",
           "data-labels": labels,
-          onclick: () => this.page.change({ labels }),
+          onclick: () => this.page.load(labels),
         });
       }),
     );
@@ -732,7 +732,7 @@ function finding({ marks, outline, obstacle, scene: { labels } }, noun) {
   if (mark === "?")
     return ["open", "Not found.", `The search met no ${noun} that fits, but one may exist.`];
   if (mark === "+") {
-    if (outline === null) return ["yes", "One fits,", "but by a margin too thin to draw."];
+    if (outline === null) return ["yes", "One fits,", "but it is too fine to draw."];
     if (!outline) return ["yes", "One fits.", "It misses all of this picture."];
     return [
       "yes",
@@ -897,6 +897,8 @@ class GrowthView {
     const isAsPublished = rows.every((row) => Math.abs(row.published - row.upper) < 1e-9);
     const isExact = rows.every((row) => row.lower === row.upper);
     const known = ["The VC dimension is ", strong(dimensionInWords(dimension)), ". "];
+    const atMost = `G(${last.m}) is ${last.lower < last.upper ? "at most " : ""}${last.texts.upper}`;
+    const example = last.upper < last.all && [": ", strong(atMost), ` of ${last.texts.all}`];
     put(
       this.story,
       "G(m) is the most labelings that any m points get. ",
@@ -905,11 +907,9 @@ class GrowthView {
         ? "So G(m) stays at 2ᵐ for ever."
         : upper
           ? [
-              "Up to there G(m) is 2ᵐ, and from there on it grows only like a polynomial: ",
-              strong(
-                `G(${last.m}) is ${last.lower < last.upper ? "at most " : ""}${last.text.split(" ").at(-1)}`,
-              ),
-              ` of ${grouped(2 ** last.m)}.`,
+              "Up to there G(m) is 2ᵐ, and from there on it grows only like a polynomial",
+              example,
+              ".",
             ]
           : "No bound below 2ᵐ is known.",
     );
@@ -967,7 +967,11 @@ class GrowthView {
         return svg(
           "circle",
           { ...dot, fill: row.lower === row.upper ? BLUE : "white" },
-          svg("title", {}, `G(${row.m}) is ${row.text}`),
+          svg(
+            "title",
+            {},
+            `G(${row.m}) is ${[...new Set([row.texts.lower, row.texts.upper])].join(" to ")}`,
+          ),
         );
       }),
     ]);
@@ -1320,7 +1324,8 @@ class Page {
     const serial = this.serial + 1,
       about = await this.ask("open", scene);
     if (!about) {
-      if (this.scene || !scene || serial !== this.serial) return;
+      if (!scene || serial !== this.serial) return;
+      if (this.scene) return this.catchUp();
       const message = this.error.textContent;
       await this.open(null);
       return void (this.warning = `This link cannot be opened: ${message}`);
@@ -1367,6 +1372,11 @@ class Page {
     this.change({ points: this.scene.points.with(at, point) });
   }
 
+  // A small picture may still be of the points before one was added or removed.
+  load(labels) {
+    if (labels.length === this.scene.points.length) this.change({ labels });
+  }
+
   flip(at) {
     const labels = [...this.scene.labels];
     this.change({ labels: labels.with(at, labels[at] === "+" ? "-" : "+").join("") });
@@ -1394,7 +1404,7 @@ class Page {
 
   async showLargest() {
     const found = await this.ask("largest", this.scene);
-    if (!found) return;
+    if (!found) return this.catchUp();
     this.reset(found.scene);
     this.largest = { place: placeOf(found.scene), ...found.dimension };
   }
