@@ -18,7 +18,7 @@ class Splitter {
   void start(const std::vector<Cell>& labels, uint32_t point) {
     labels_ = &labels;
     point_ = point;
-    done_ = 0;
+    done_ = untaken_ = 0;
     // Half 2i + 1 holds the classifiers of cell i that label the point 1.
     order_.resize(2 * labels.size());
     for (size_t i = 0; i < labels.size(); i++) {
@@ -44,13 +44,8 @@ class Splitter {
   Cell copy_next(const std::vector<Cell>& cells, BitMatrix& table, const std::vector<Move>& moves) {
     assert(done_ < order_.size());
     if (done_ == 0 && order_.size() > kMostScanned) sort_roughly();
-    uint64_t key = order_[done_++];
-    if (order_.size() <= kMostScanned)
-      for (size_t i = done_; i < order_.size(); i++) {
-        const uint64_t smaller = std::min(key, order_[i]);
-        order_[i] ^= key ^ smaller;
-        key = smaller;
-      }
+    const uint64_t key = order_.size() > kMostScanned ? order_[done_] : next_by_scan();
+    done_++;
     const uint32_t index = uint32_t(key) / 2;
     const Cell& labels = (*labels_)[index];
     const uint64_t flip = key & 1 ? 0 : ~uint64_t{0};
@@ -92,6 +87,15 @@ class Splitter {
   // Most nodes need only their first few halves, so a short list is scanned rather than sorted.
   static constexpr size_t kMostScanned = 64;
 
+  // The keys that were taken wrap round to the top. So the loop has no store and no branch, which
+  // would be mispredicted at each new least key.
+  uint64_t next_by_scan() {
+    uint64_t least = UINT64_MAX;
+    for (const uint64_t key : order_) least = std::min(least, key - untaken_);
+    untaken_ += least + 1;
+    return untaken_ - 1;
+  }
+
   // A counting sort, which tells sizes apart only near the smallest.
   void sort_roughly() {
     constexpr uint64_t kBuckets = 64;
@@ -115,6 +119,7 @@ class Splitter {
   uint32_t point_ = 0;
   std::vector<uint64_t> order_, sorted_;  // size << 32 | half
   size_t done_ = 0;
+  uint64_t untaken_ = 0;  // all keys below this one were taken by a scan
   Scratch<Gather> plan_;
 };
 
