@@ -49,6 +49,7 @@ def vc_dimension(
     executor: Executor | None = None,
     estimate: bool | int = False,
     proof: str | os.PathLike[str] | None = None,
+    witness: object = None,
     input_shape: int | Iterable[int] | None = None,
     pretrained: str | Iterable[str] | None = None,
     progress: Callable[[Progress], None] | None = None,
@@ -81,6 +82,8 @@ def vc_dimension(
             size. The result's `estimate` then has the cost.
         proof: For a continuous class, a folder for the refutation of the next size, as DIMACS and
             DRUP.
+        witness: For a `realizable_class`, points that you believe to be shattered. They are tested,
+            and the search goes on from them.
         input_shape: For a PyTorch module, the shape of one input without the batch.
         pretrained: The names of submodules that never saw the samples. Only the rest then counts.
         progress: Called several times a second, with an object that prints as a status line.
@@ -117,7 +120,7 @@ def vc_dimension(
     with runner.spread(
         lambda: family.fingerprint, "dimension" if kind == "vc" else f"{kind} dimension"
     ):
-        result = any_dimension.measure(family, kind, runner)
+        result = any_dimension.measure(family, kind, runner, witness)
     return with_figure(_with_warning(result, runner), family)
 
 
@@ -260,13 +263,18 @@ def finite_class(
     return registry.resolve(source, points, ReadOptions.checked(reading))
 
 
-def realizable_class(test: "Test", sample: "Sampler", name: str | None = None) -> HypothesisClass:
-    """Your own class, for `dimension` to search. That gives a lower bound, which rests on `test`.
+def realizable_class(
+    test: "Test", sample: "Sampler | None" = None, name: str | None = None
+) -> HypothesisClass:
+    """Your own class, known by a test. Every result rests on that test.
+
+    `dimension` gives a lower bound. `count_labelings` and `finite_class` take it with given points.
 
     Args:
         test: `test(points, labels)` says whether some classifier gives an array of points these
             True and False labels.
-        sample: `sample(rng, m)` draws an array of m points with a NumPy generator.
+        sample: `sample(rng, m)` draws an array of m points with a NumPy generator. Only a search
+            needs it.
         name: What results call the class.
 
     Examples:

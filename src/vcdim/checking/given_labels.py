@@ -16,6 +16,7 @@ from vcdim.families.structured import StructuredClass
 from vcdim.results.count import SavedCount
 from vcdim.shapes.examples import Conflict, Examples
 
+MOST_RECOUNTED_ASIDE = 1_000_000  # labelings
 STEPS_TO_RECOUNT = MOST_STEPS // 4
 _KEYS = "labeling", "reached", "member", "member_number", "obstacle", "minimal"
 
@@ -54,7 +55,7 @@ def check_labels(
     if saved.minimal is not None and not has_obstacle:
         raise Refuted("only an obstacle can be 'minimal'")
     if saved.reached is None:
-        return LabelsReport()
+        return LabelsReport("" if saved.labeling is None else "the result leaves the labels open")
     text = require_signs(saved.needs(saved.labeling, "labeling"), "labeling", len(sample.points))
     examples = Examples(sample.points, [sign == "+" for sign in text], sample.units)
     if saved.obstacle is None:
@@ -92,7 +93,7 @@ def _test_of_subsets(
         if any(labels[point] != label for point, label in zip(*some[:2], strict=True)):
             return False
         distinct = Examples(list(labels), list(labels.values()), some.units)
-        return reference.occurring(distinct)(labeling_of(distinct.labels))
+        return not labels or reference.occurring(distinct)(labeling_of(distinct.labels))
 
     def by_the_class(dropped: int | None) -> bool:
         return not isinstance(counter.fit(without(dropped), Budget(10 * MOST_STEPS)), Conflict)

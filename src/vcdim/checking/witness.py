@@ -13,10 +13,11 @@ from vcdim.core.bits import as_signs, labeling_of
 from vcdim.core.errors import InputError, quoted
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import MOST_STEPS, Budget, spend
-from vcdim.families.base import HypothesisClass
+from vcdim.families.base import HypothesisClass, TestsLabels
 from vcdim.families.structured import SmallerCase, StructuredClass
 from vcdim.families.tabulated import TabulatedClass
 from vcdim.results.capacity import SavedDimension, SavedWitnessed, as_text
+from vcdim.results.schema import Saved
 
 with lazy_imports():
     from vcdim.checking.ising.labelings import count_labelings as count_ising_labelings
@@ -27,6 +28,7 @@ with lazy_imports():
 LOWER_ONLY = (
     "This proves the lower bound only. The upper bound rests on the search of the 'class' named."
 )
+ON_TRUST = "The test of the 'class' is taken on trust."
 _MOST_LABELS = 2**20
 _MOST_POINTS_FOR_EVERY_LABELING = 14
 _MOST_TRIED_LABELS = 2**19
@@ -80,14 +82,19 @@ def _of_named(
     return Recount(count_labelings(family, points), family.name)
 
 
-def _of_test(
-    saved: SavedWitnessed, given: VerifyOptions, witness: list[str], needed: int, too_many: int
-) -> Recount:
+def given_tester(saved: Saved, given: VerifyOptions) -> tuple[HypothesisClass, TestsLabels]:
     family = given.source
     if not (isinstance(family, HypothesisClass) and (tester := family.tester)):
         raise InputError(
             f"{saved.name} rests on its user's test; in Python, give verify that class"
         )
+    return family, tester
+
+
+def _of_test(
+    saved: SavedWitnessed, given: VerifyOptions, witness: list[str], needed: int, too_many: int
+) -> Recount:
+    family, tester = given_tester(saved, given)
     stated = saved.needs(saved.evidence.get("coordinates"), "coordinates")
     points = [tuple(one) if isinstance(one, list) else one for one in stated]
     if list(map(as_text, points)) != witness:
@@ -96,7 +103,7 @@ def _of_test(
         len(tester.labelings(points, Budget(steps=inf))),
         family.name,
         ("class_kind", "witness", "coordinates"),
-        ("The test of the 'class' is taken on trust.",),
+        (ON_TRUST,),
     )
 
 

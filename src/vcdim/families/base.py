@@ -94,10 +94,14 @@ class TestsLabels(Protocol):
     def drawn(self, rng: "Generator", size: int) -> list[Any]:
         """Draws so many points with the user's sampler."""
 
+    def read_points(self, source: object) -> Sample: ...
+
+    def accepts(self, points: Sequence[Any], labeling: int, budget: Budget) -> bool: ...
+
     def labelings(self, points: Sequence[Any], budget: Budget) -> Collection[int]: ...
 
     def refuse(self) -> NoReturn:
-        """Says that a test answers no question but that of the VC dimension."""
+        """Says that a test bounds the growth function only from below."""
 
 
 class HasManyLabels(Protocol):

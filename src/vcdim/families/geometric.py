@@ -9,7 +9,13 @@ from vcdim.core.errors import InputError, OutOfReach
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget, most_held
 from vcdim.families.base import CountsLabelings, DrawsMembers
-from vcdim.families.sample import Obstacle, Sample, counts_of_prefixes, obstacle_in_prefixes
+from vcdim.families.sample import (
+    Obstacle,
+    Sample,
+    counts_of_prefixes,
+    fit_of_distinct,
+    obstacle_in_prefixes,
+)
 from vcdim.families.theorem import BEYOND, TheoremClass
 from vcdim.readers.options import ReadOptions
 from vcdim.results.evidence import (
@@ -135,15 +141,11 @@ class GeometricClass(TheoremClass):
         return {first[points[repeats[0]]]: True, repeats[0]: False} if repeats else None
 
     def fit(self, examples: Examples, budget: Budget) -> Fit:
-        budget.spend(10 + 2 * len(examples.points))
-        first: dict[Point, int] = {}
-        for at, point in enumerate(examples.points):
-            if examples.labels[earlier := first.setdefault(point, at)] != examples.labels[at]:
-                return Conflict((earlier, at))
-        distinct = examples.only(places := list(first.values()))
-        too_many = axis_members.too_many_runs(distinct, self.runs) if self.runs else None
-        found = too_many or self._fit(distinct, budget)
-        return found.among(places) if isinstance(found, Conflict) else found
+        def of_distinct(some: Examples, budget: Budget) -> Fit:
+            too_many = axis_members.too_many_runs(some, self.runs) if self.runs else None
+            return too_many or self._fit(some, budget)
+
+        return fit_of_distinct(of_distinct, examples, budget)
 
     def regions(self, view: "View", budget: Budget) -> "Regions":
         runs = self.runs

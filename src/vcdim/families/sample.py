@@ -11,6 +11,7 @@ from vcdim.results.base import ClassReport
 from vcdim.results.evidence import (
     Evidence,
 )
+from vcdim.shapes.examples import Conflict, Examples, Fit, Fitter
 
 with lazy_imports():
     from vcdim.core.proven import ProvenBounds
@@ -97,6 +98,17 @@ def obstacle_in_prefixes(
             absent = next(labeling for labeling in count() if labeling not in found)
             return {place: bool(absent >> place & 1) for place in range(size)}
     return None
+
+
+def fit_of_distinct(fit: Fitter, examples: Examples, budget: Budget) -> Fit:
+    """Fits examples that may repeat a point, given a function for distinct points."""
+    budget.spend(10 + 2 * len(examples.points))
+    first: dict[Any, int] = {}
+    for at, point in enumerate(examples.points):
+        if examples.labels[earlier := first.setdefault(point, at)] != examples.labels[at]:
+            return Conflict((earlier, at))
+    found = fit(examples.only(places := list(first.values())), budget)
+    return found.among(places) if isinstance(found, Conflict) else found
 
 
 def as_labeling(obstacle: Obstacle | None, points: int) -> str | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from vcdim.core.arguments import MOST_BITS, MOST_DIGITS
-from vcdim.core.bits import labeling_of
+from vcdim.core.bits import labeling_of, ones_of
 from vcdim.core.caching import cached_property, uncached
 from vcdim.core.combinatorics import sauer_sum
 from vcdim.core.errors import InputError, OutOfReach, quoted
@@ -153,16 +153,20 @@ class StructuredClass(FiniteClass, Named):
         return members
 
     def fit(self, examples: Examples, budget: Budget) -> "NumberedMember | Conflict":
-        """Finds a member that gives these labels. Else the conflict ends at the latest point where
-        some member first errs."""
+        """Goes through the members. A conflict holds a point at which each of them errs."""
         if not examples.points:
             return NumberedMember(self, 0) if self.member_count else Conflict(())
-        wanted, latest = labeling_of(examples.labels), 0
+        wanted, errors, chosen = labeling_of(examples.labels), [], 0
         for member, labeling in self.rows(examples.points, budget):
             if not (wrong := labeling ^ wanted):
                 return NumberedMember(self, member)
-            latest = max(latest, wrong & -wrong)
-        return Conflict(range(latest.bit_length()))
+            errors.append(wrong)
+            chosen |= 0 if wrong & chosen else wrong & -wrong
+        for place in ones_of(chosen):
+            spend(len(errors))
+            if all(map((fewer := chosen ^ 1 << place).__and__, errors)):
+                chosen = fewer
+        return Conflict(list(ones_of(chosen)), is_minimal=True)
 
     def count_by_formula(self, points: Sequence[int]) -> int | None:
         """The number of labelings of these distinct points, if that needs no list of them."""

@@ -6,15 +6,18 @@ from functools import cache
 from vcdim.core.bits import as_signs, digits, from_digits, transposed
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget
-from vcdim.families.structured import Construction
+from vcdim.families.structured import Construction, NumberedMember, StructuredClass
 from vcdim.shapes.examples import Conflict, Examples
 
 with lazy_imports():
     from vcdim.ising.block_weights import as_block_sum
     from vcdim.ising.blocks import best_sum, patterns_of
     from vcdim.ising.staircase import staircase, staircase_weights
+    from vcdim.shapes.branching import on_growing_subset
 
 _CONFLICTS_AT_A_TIME = 2000
+_MOST_WITHOUT_DESCENT = 16  # inputs
+_MOST_DESCENT_WORK = 10**8  # entries of the table, over all turns
 _TOP_BIT = bytes(b"01"[byte >> 7] for byte in range(256))
 
 
@@ -50,12 +53,62 @@ def threshold_rows(
         yield member, int(products.to_bytes(width * points)[::width].translate(_TOP_BIT) or b"0", 2)
 
 
-def fitting_weights(
+def fit_threshold_unit(
+    unit: StructuredClass,
+    examples: Examples,
+    budget: Budget,
+    weights: Sequence[int],
+    low: int,
+    inputs: int,
+    has_threshold: bool = False,
+) -> NumberedMember | Conflict:
+    """Fits a class whose members are numbered as in `threshold_rows`. With `has_threshold`, the
+    last of the inputs is always 1."""
+
+    def with_threshold(some: Examples) -> Examples:
+        return some._replace(points=[x << has_threshold | has_threshold for x in some.points])
+
+    def fit(some: Examples, budget: Budget) -> NumberedMember | Conflict:
+        found = _by_solver(with_threshold(some), inputs, weights, low, budget)
+        return found if isinstance(found, Conflict) else NumberedMember(unit, found)
+
+    if inputs > _MOST_WITHOUT_DESCENT:
+        guess = _by_descent(with_threshold(examples), inputs, weights, low, budget)
+        if guess is not None:
+            return NumberedMember(unit, guess)
+    return on_growing_subset(fit, examples, budget)
+
+
+def _by_descent(
+    examples: Examples, inputs: int, weights: Sequence[int], low: int, budget: Budget
+) -> int | None:
+    """Changes one weight at a time to lessen the shortfall, and leaves it alone for a few turns."""
+    import numpy as np
+
+    budget.spend(inputs * len(examples.points))
+    bits = np.array([digits(point, 2, inputs) for point in examples.points]).reshape(-1, inputs)
+    labels, values = np.array(examples.labels, int), np.array(weights, np.int32)
+    columns = (np.where(bits, 1, low).T * (2 * labels - 1)).astype(np.int32)
+    rng, rests_until = np.random.default_rng(0), np.zeros(inputs)
+    chosen = rng.integers(len(values), size=inputs)
+    for turn in range(min(20 * inputs + 200, _MOST_DESCENT_WORK // (1 + columns.size))):
+        budget.spend(200 + columns.size // 20)
+        short = (labels - values[chosen] @ columns).astype(np.int32)
+        if short.max(initial=0) <= 0:
+            return from_digits(chosen.tolist(), len(values))
+        changes, near = values[:, None] - values[chosen], short > -2
+        after = short[near] - changes[:, :, None] * columns[:, near]
+        losses = after.clip(0).sum(2) + rng.random(changes.shape)
+        losses[(changes == 0) | (rests_until > turn)] = np.inf
+        digit, at = divmod(int(losses.argmin()), inputs)
+        chosen[at], rests_until[at] = digit, turn + 2 + rng.integers(1 + inputs // 8)
+    return None
+
+
+def _by_solver(
     examples: Examples, inputs: int, weights: Sequence[int], low: int, budget: Budget
 ) -> int | Conflict:
-    """Finds a weight vector, numbered as in `threshold_rows`, that gives the points their labels.
-
-    A weight is its least value and a step for each of its literals that is true. So each point
+    """A weight is its least value and a step for each of its literals that is true. So each point
     bounds the number of true literals, which is the kind of constraint that Minicard solves.
     """
     from pysat.solvers import Solver

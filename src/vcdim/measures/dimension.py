@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from vcdim.core import plugins
-from vcdim.core.errors import option
+from vcdim.core.errors import InputError, option
 from vcdim.core.lazy import lazy_imports
 from vcdim.families.base import HypothesisClass
 from vcdim.families.tabulated import TabulatedClass
@@ -32,8 +32,15 @@ def takes_labels(kind: str) -> bool:
     return hasattr(plugins.load(dimensions, kind), "measure_labels")
 
 
-def measure(family: HypothesisClass, kind: str, runner: Runner) -> Dimension:
+def measure(
+    family: HypothesisClass, kind: str, runner: Runner, witness: object = None
+) -> Dimension:
     module, settings = plugins.load(dimensions, kind), runner.settings
+    if witness is not None and not family.tester:
+        raise InputError(
+            f"{option('witness')} is for a realizable_class; count_labelings says whether "
+            f"{family.name} shatters given points"
+        )
     if kind != "vc":
         settings.refuse_proof(f"the kind {kind}")
     if isinstance(family, TabulatedClass) or family.label_table:
@@ -45,7 +52,9 @@ def measure(family: HypothesisClass, kind: str, runner: Runner) -> Dimension:
         return result
     settings.refuse_search_of(family.name)
     if tester := family.tester:
-        return realizable.measure(family, tester, runner) if kind == "vc" else tester.refuse()
+        return (
+            realizable.measure(family, tester, runner, witness) if kind == "vc" else tester.refuse()
+        )
     assert isinstance(family, TheoremClass), "every other class is known by theorems"
     return _by_theorem_or_search(family, kind, runner)
 

@@ -46,10 +46,11 @@ class Points:
 
 
 def exact_points(
-    table: Table, wanted: str | Iterable[object] | None, features: int, class_name: str
+    table: Table, wanted: str | Iterable[object] | None, features: int | None, class_name: str
 ) -> Points:
     """The points in the chosen columns, or in all numeric ones. A row with a gap is left out."""
     usable, choose = _numbers(table, wanted, features), f"; choose with {option('columns')}"
+    features = features or len(usable) or 1
     if len(usable) < features and wanted is None:
         _refuse_text(table, [one for one in table.columns if one not in usable])
     if len(usable) != features:
@@ -74,7 +75,7 @@ def exact_points(
 
 
 def _numbers(
-    table: Table, wanted: str | Iterable[object] | None, features: int
+    table: Table, wanted: str | Iterable[object] | None, features: int | None
 ) -> dict[Column, list[str]]:
     chosen = table.data_columns() if wanted is None else table.select(wanted)
     advice = f"; correct it, or choose other columns with {option('columns')}"

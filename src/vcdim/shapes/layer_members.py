@@ -22,7 +22,7 @@ from vcdim.shapes.linear_members import Halfspace, halfspace
 _MOST_WEIGHTED_PLANES = 5  # up to here, whole weights up to their number give every threshold rule
 _MOST_FOR_FEWEST_PLANES = 10  # points
 _STEPS_OF_A_GUESS = MOST_STEPS // 4
-_RESTARTS, _TRAINING_STEPS = 12, 150
+_RESTARTS, _TRAINING_STEPS = 20, 30
 
 Planes = list[Point]
 """Affine functions, each as its bias and then its weights."""
@@ -262,10 +262,10 @@ def relu_network(
 def _guesses(examples: Examples, features: int, units: int) -> Iterator[Planes | None]:
     if features == 1:
         yield _zigzag(_gaps(examples), units)
-    yield _decision_list(examples, features, units)
     if len(examples.points) > _MOST_FOR_FEWEST_PLANES:
         with suppress(OutOfReach):
             yield from _trained(examples, units, Budget(_STEPS_OF_A_GUESS))
+    yield _decision_list(examples, features, units)
 
 
 def _zigzag(gaps: list[tuple[int, int]], units: int) -> Planes:
@@ -291,30 +291,44 @@ def _trained(examples: Examples, units: int, budget: Budget) -> Iterator[Planes]
     ]
     inputs = np.column_stack([np.ones(len(examples.points)), *scaled])
     signs, rng = 2.0 * np.array(examples.labels) - 1, np.random.default_rng(0)
-    size = units * inputs.shape[1] + 1
-    budget.expect(10 * (cost := 1000 + size**2 * (len(inputs) + size) // 500))
-    for _ in range(_RESTARTS):
-        outputs = rng.choice([-1.0, 1.0], units)
-        hidden = rng.normal(0, 2, (units, inputs.shape[1]))
-        hidden[:, 0] -= (hidden * inputs[rng.integers(len(inputs), size=units)]).sum(1)
-        weights, damping, least = np.append(hidden, 0), 1.0, inf
-        tried = weights
+    size = units * (inputs.shape[1] + 1) + 1
+    budget.expect(10 * (cost := 500 + len(inputs) * units // 5 + size**3 // 2000))
+
+    def parts(weights: Any) -> tuple[Any, Any, float]:
+        return weights[units:-1].reshape(units, -1), weights[:units], weights[-1]
+
+    def descended(weights: Any, softness: float) -> Any:
+        """Lessens the squared shortfall from a margin of 1, with the units' bends rounded off."""
+        tried, damping, least = weights, 1.0, inf
         for _ in range(_TRAINING_STEPS):
             budget.spend(cost)
-            heights = inputs @ tried[:-1].reshape(units, -1).T
-            short = (1 - signs * (heights.clip(0) @ outputs + tried[-1])).clip(0)
-            if short.max() < 0.9:
-                yield [_unscaled(unit, ends) for unit in tried[:-1].reshape(units, -1)]
-                break
+            hidden, outputs, bias = parts(tried)
+            heights = inputs @ hidden.T
+            soft = (heights + (root := np.sqrt(heights**2 + softness**2))) / 2
+            short = (1 - signs * (soft @ outputs + bias)).clip(0)
+            if short.max() < 0.5:
+                return tried
             if (loss := short @ short) < least:
-                weights, least, damping, rows = tried, loss, max(damping / 4, 1e-12), short > 0
-                slopes = ((heights[rows] > 0) * outputs)[:, :, None] * inputs[rows, None]
-                slopes = np.column_stack([slopes.reshape(len(slopes), -1), np.ones(len(slopes))])
+                weights, least, damping, rows = tried, loss, damping / 5, short > 0
+                by_hidden = ((soft / root)[rows] * outputs)[:, :, None] * inputs[rows, None]
+                slopes = np.hstack([soft[rows], *by_hidden.swapaxes(0, 1), inputs[rows, :1]])
+                budget.spend(slopes.size * (50 + size) // 2000)
                 normal, pull = slopes.T @ slopes, (short * signs)[rows] @ slopes
-            elif (damping := 3 * damping) > 1e8:
-                break
+            else:
+                damping *= 4
             ridge = (damping + 1e-12 * normal.trace()) * np.eye(size)
             tried = weights + np.linalg.solve(normal + ridge, pull)
+        return weights
+
+    for _ in range(_RESTARTS):
+        hidden = rng.normal(0, 2, (units, inputs.shape[1]))
+        hidden[:, 0] -= (hidden * inputs[rng.integers(len(inputs), size=units)]).sum(1)
+        weights = np.concatenate([np.zeros(units), hidden.ravel(), [0]])
+        for softness in 0.5, 0.1, 0.02, 0.002, 0.0001:
+            hidden, outputs, bias = parts(weights := descended(weights, softness))
+            if (signs * ((inputs @ hidden.T).clip(0) @ outputs + bias)).min() > 0:
+                yield [_unscaled(unit, ends) for unit in hidden]
+                break
 
 
 def _unscaled(unit: Sequence[float], ends: list[tuple[int, int]]) -> Point:

@@ -7,6 +7,7 @@ from vcdim.checking import classes
 from vcdim.checking.claims import COUNTED, CheckReport, VerifyOptions, count_interval
 from vcdim.checking.classes import points_named
 from vcdim.checking.given_labels import (
+    MOST_RECOUNTED_ASIDE,
     STEPS_TO_RECOUNT,
     Reference,
     check_labels,
@@ -44,7 +45,11 @@ def check(saved: SavedCount, given: VerifyOptions) -> CheckReport:
                 raise Refuted("the result's points are not those of the file")
     points = points_named(family.definition, names)
     labels = check_labels(saved, family, Sample(points, {}), _reference(saved, family, points))
-    if labels.finding and lower != upper and saved.missing is None:
+    if (
+        labels.finding
+        and saved.missing is None
+        and (lower != upper or lower > MOST_RECOUNTED_ASIDE)
+    ):
         return labels.alone(checked)
     distinct = list(dict.fromkeys(points))
     # An interval comes from the first points only, and so may its recount.

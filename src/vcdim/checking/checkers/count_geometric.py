@@ -7,7 +7,13 @@ from typing import TypedDict
 
 from vcdim.checking import classes, reference_count
 from vcdim.checking.claims import COUNTED, CheckReport, VerifyOptions, compare, count_interval
-from vcdim.checking.given_labels import STEPS_TO_RECOUNT, LabelsReport, Reference, check_labels
+from vcdim.checking.given_labels import (
+    MOST_RECOUNTED_ASIDE,
+    STEPS_TO_RECOUNT,
+    LabelsReport,
+    Reference,
+    check_labels,
+)
 from vcdim.checking.listed_labelings import check_list, check_missing
 from vcdim.checking.reference_shapes import Shapes, Stated
 from vcdim.checking.saved import Refuted
@@ -42,7 +48,7 @@ def check(saved: SavedGeometricCount, given: VerifyOptions) -> CheckReport:
         raise Refuted("the count is above Cover's bound")
     labels = labels_report(saved, given, family, rows)
     compared = ["coordinates", "units"] * (given.source is not None)
-    if labels.finding and lower > _ALWAYS_RECOUNTED:
+    if labels.finding and lower > MOST_RECOUNTED_ASIDE:
         check_missing(saved, family, rows)
         checked = ["class", "class_kind", "points", "missing", *plain, *compared]
         return labels.alone(checked, [NO_FILE] * (not compared))

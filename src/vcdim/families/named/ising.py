@@ -25,15 +25,17 @@ from vcdim.shapes.examples import Conflict, Examples, Fit
 
 with lazy_imports():
     from vcdim.families.named._large_ising import LargeIsingPerceptron
-    from vcdim.families.thresholds import fitting_weights, ising_construction, threshold_rows
+    from vcdim.families.thresholds import fit_threshold_unit, ising_construction, threshold_rows
     from vcdim.ising.counting import Enumeration
     from vcdim.ising.results import IsingCount
     from vcdim.ising.searcher import IsingSearcher
+    from vcdim.shapes.branching import on_growing_subset
 
 if TYPE_CHECKING:
     from vcdim.search.runner import Runner
 
 MOST_LISTED_INPUTS = 10_000  # a witness has N²/2 entries
+_MOST_INPUTS_FOR_MANY_PASSES = 27
 
 
 def _assumptions(inputs: int) -> tuple[str, ...]:
@@ -70,10 +72,8 @@ class IsingPerceptron(CubeClass):
         return threshold_rows(columns, len(points), (-1, 1), -1, budget)
 
     def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
-        if self.inputs % 2 == 0:
-            examples = examples._replace(points=[point << 1 | 1 for point in examples.points])
-        found = fitting_weights(examples, self.weights, (-1, 1), -1, budget)
-        return found if isinstance(found, Conflict) else NumberedMember(self, found)
+        is_even = self.inputs % 2 == 0
+        return fit_threshold_unit(self, examples, budget, (-1, 1), -1, self.weights, is_even)
 
     def symmetries(self) -> Iterator[list[int]]:
         return self.cube_symmetries()
@@ -104,13 +104,23 @@ class IsingClass(TabulatedClass):
         return IsingSearcher(self.inputs)
 
     def fit_on(self, runner: "Runner", examples: Examples, budget: Budget) -> Fit:
-        """Makes a pass over the weights where it can, which is far quicker than the solver."""
-        patterns = [from_text(self.definition.point_name(point)) for point in examples.points]
-        if not patterns or not (search := Enumeration(runner, patterns, self.weights)).can_find():
-            return self.fit(examples, budget)
-        if (weights := search.find(labeling_of(examples.labels), budget)) is None:
-            return Conflict(range(len(patterns)))
-        return NumberedMember(self.definition, from_signs(as_text(weights, self.weights)[::-1]))
+        """Makes passes over the weights where it can, which is far quicker than the solver."""
+
+        def search_of(some: Examples) -> "Enumeration | None":
+            patterns = [from_text(self.definition.point_name(point)) for point in some.points]
+            search = Enumeration(runner, patterns, self.weights)
+            return search if patterns and search.can_find() else None
+
+        def fit(some: Examples, budget: Budget) -> Fit:
+            if not (search := search_of(some)):
+                return self.fit(some, budget)
+            if (weights := search.find(labeling_of(some.labels), budget)) is None:
+                return Conflict(range(len(some.points)))
+            return NumberedMember(self.definition, from_signs(as_text(weights, self.weights)[::-1]))
+
+        if self.weights > _MOST_INPUTS_FOR_MANY_PASSES or search_of(examples):
+            return fit(examples, budget)
+        return on_growing_subset(fit, examples, budget)
 
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "IsingCount":
         texts = list(map(self.definition.point_name, sample.points))

@@ -10,7 +10,7 @@ from vcdim.core.stopping import Budget
 from vcdim.families.cube import MOST_INPUTS, CubeClass
 from vcdim.families.spec import Spec
 from vcdim.families.structured import Construction, NumberedMember
-from vcdim.families.thresholds import fitting_weights, ising_construction, threshold_rows
+from vcdim.families.thresholds import fit_threshold_unit, ising_construction, threshold_rows
 from vcdim.shapes.examples import Conflict, Examples
 
 WEIGHTS = {"signs": (-1, 1), "bits": (0, 1), "ternary": (-1, 0, 1)}
@@ -52,8 +52,7 @@ class Perceptron(CubeClass):
         return threshold_rows(self.columns(points), len(points), self.values, self.low, budget)
 
     def fit(self, examples: Examples, budget: Budget) -> NumberedMember | Conflict:
-        found = fitting_weights(examples, self.inputs, self.values, self.low, budget)
-        return found if isinstance(found, Conflict) else NumberedMember(self, found)
+        return fit_threshold_unit(self, examples, budget, self.values, self.low, self.inputs)
 
     def symmetries(self) -> Iterator[list[int]]:
         return self.cube_symmetries() if self.low and -1 in self.values else self.permuting_inputs()
