@@ -59,6 +59,11 @@ class _Arc(NamedTuple):
 
 
 def polygon(examples: Examples, budget: Budget, most_sides: int) -> Fit:
+    sides = fewest_sides(examples, budget, most_sides)
+    return sides if isinstance(sides, Conflict) else _intersection(sides)
+
+
+def fewest_sides(examples: Examples, budget: Budget, most: int) -> list[Halfspace] | Conflict:
     """Fits the fewest half-planes. Each can touch the hull of the + points, so it is known by its
     direction, and the directions must pierce the arc of every -."""
     if isinstance(found := convex_set(examples, budget), Conflict):
@@ -70,14 +75,14 @@ def polygon(examples: Examples, budget: Budget, most_sides: int) -> Fit:
         budget.spend(len(groups[0]) * (300 + 10 * len(corners)))
         arcs = sorted(_arc(corners, examples.points[at], at) for at in groups[0])
         ends = _fewest_piercing(least := _without_wider(arcs), budget)
-        if len(ends) > most_sides:
+        if len(ends) > most:
             return Conflict([*places, *(arc.place for arc in least)])
         groups = [[] for _ in ends]
         for arc in arcs:
             at = bisect_left(ends, True, key=lambda end: end > arc.start % 4)
             groups[at % len(ends)].append(arc.place)
     sides = [halfspace(examples.only([*places, *group]), budget, 2) for group in groups]
-    return _intersection([side for side in sides if isinstance(side, Halfspace)])
+    return [side for side in sides if isinstance(side, Halfspace)]
 
 
 def _intersection(sides: list[Halfspace]) -> Shape:

@@ -8,14 +8,17 @@ A region is a function of x and y that is positive inside. The points lie in [-1
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import islice, pairwise
+from math import inf
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from vcdim.core.bits import ones_of
 from vcdim.core.caching import cached_property
+from vcdim.core.stopping import Budget
 from vcdim.shapes import Point
 from vcdim.shapes.labelings import Runs
+from vcdim.shapes.separation import widest_direction
 
 T = TypeVar("T")
 Region = Callable[[Any, Any], Any]
@@ -165,22 +168,11 @@ def padded(view: View, labeling: int, distance: Region) -> Region:
 
 
 def widest_margin(rows: Any) -> Any:
-    """Finds the shortest w with rows·w ≥ 1, by least squares on the rows that fall short."""
-    weights = np.zeros(rows.shape[1])
-    for ridge in 10.0 ** -np.arange(0, 9):
-        for _ in range(20):
-            short = rows @ weights < 1
-            system = np.vstack([rows[short], ridge * np.eye(len(weights))])
-            wanted = np.concatenate([np.ones(short.sum()), np.zeros(len(weights))])
-            step = np.linalg.lstsq(system, wanted)[0] - weights
-            tries = weights + 0.5 ** np.arange(30)[:, None] * step
-            losses = (np.maximum(1 - tries @ rows.T, 0) ** 2).sum(1) + ridge**2 * (tries**2).sum(1)
-            weights = tries[np.argmin(losses)]
-            if np.array_equal(short, rows @ weights < 1):
-                break
-        if (rows @ weights).min() > 0.99:
-            break
-    return weights
+    """Finds the weights that leave the rows the widest margin. The largest of them is ±1."""
+    whole = (rows * (2**50 / abs(rows).max())).astype(np.int64).tolist()
+    direction = widest_direction(whole, Budget(inf))
+    largest = max(map(abs, direction)) or 1
+    return np.array([entry / largest for entry in direction])
 
 
 def on_distinct_points(regions: Callable[[View], Regions], view: View) -> Regions:

@@ -47,6 +47,12 @@ def separate(
     )
 
 
+def widest_direction(rows: list[list[int]], budget: Budget) -> list[int]:
+    """Returns the direction whose least product with the rows is largest; 0 if none is positive."""
+    _nearest(exact := _Exact(rows, budget), [])
+    return exact.direction
+
+
 def products(vectors: Sequence[Sequence[int]], weights: Sequence[int]) -> list[int]:
     return [sum(map(int.__mul__, vector, weights)) for vector in vectors]
 
@@ -129,7 +135,7 @@ class _Exact:
         return None
 
     def most_short(self, corral: list[int], shares: list[Any]) -> int | None:
-        """The row that falls shortest of the corral's margin, unless all come close to it."""
+        """The row that falls shortest of the corral's margin, if any falls short."""
         if not corral:
             return 0
         self._budget.spend(len(self._rows) * (2 + self._cost * len(self._rows[0]) // 4))
@@ -138,7 +144,7 @@ class _Exact:
         self.direction = list(map(int, direction.entries()))
         margins = (self._matrix * direction.transpose()).entries()
         least = min(margins)
-        return None if 10 * least >= 9 * margins[corral[0]] else int(margins.index(least))
+        return None if least >= margins[corral[0]] else int(margins.index(least))
 
 
 class _Floats:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from vcdim.bounds.growth import log_sauer
 from vcdim.bounds.interval_arithmetic import Ball, log_binomial, smaller
+from vcdim.core.bits import labeling_of
 from vcdim.core.combinatorics import cover_count
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import Budget
@@ -13,8 +14,7 @@ from vcdim.families.geometric import MOST_ENCODED, GeometricClass
 from vcdim.families.sample import Obstacle
 from vcdim.families.spec import Spec
 from vcdim.shapes import Point, convex
-from vcdim.shapes.examples import Examples, Fit
-from vcdim.shapes.halfspaces import by_halfspaces
+from vcdim.shapes.examples import Conflict, Examples, Fit
 
 with lazy_imports():
     import numpy as np
@@ -100,19 +100,14 @@ class Polygons(GeometricClass):
         return convex_members.polygon(examples, budget, self.sides)
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
-        single, everything = by_halfspaces(view.points, budget), (1 << len(view.points)) - 1
+        def region(labeling: int) -> "Region":
+            labels = [bool(labeling >> at & 1) for at in range(len(view.points))]
+            sides = convex_members.fewest_sides(Examples(view.points, labels), budget, self.sides)
+            assert not isinstance(sides, Conflict)
+            halves = [labeling_of(map(side.contains, view.points)) for side in sides]
+            return _polygon_region(view, self.sides, [] if all(labels) else halves, labeling)
 
-        def fewest_sides(labeling: int) -> tuple[int, ...]:
-            holding = sorted(one for one in single if one & labeling == labeling)
-            sides_for = {everything: tuple[int, ...]()}
-            while labeling not in sides_for:
-                for left, sides in list(sides_for.items()):
-                    budget.spend(len(holding))
-                    for one in holding:
-                        sides_for.setdefault(left & one, (*sides, one))
-            return sides_for[labeling]
-
-        return lambda labeling: _polygon_region(view, self.sides, fewest_sides(labeling), labeling)
+        return region
 
 
 def _polygon_region(
