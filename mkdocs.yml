@@ -38,7 +38,7 @@ nav:
       - Researchers: tutorials/researcher.md
       - Practitioners: tutorials/practitioner.md
   - How-to guides:
-      [explore.md, assess.md, certify.md, thresholds.md, dependence.md, short-models.md, your-model.md, count.md, continuous.md,
+      [explore.md, assess.md, certify.md, thresholds.md, dependence.md, short-models.md, your-model.md, count.md, members.md, continuous.md,
        census.md, symmetry.md, long-searches.md]
   - Reference:
       [commands.md, api/functions.md, api/results.md, api/estimators.md, api/de-mello.md, classes.md,

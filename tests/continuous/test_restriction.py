@@ -123,3 +123,55 @@ def test_a_test_that_raises_later_keeps_what_was_found():
 def test_bad_tests(test, sample, message):
     with pytest.raises(InputError, match=message):
         dimension(realizable_class(test, sample))
+
+
+def test_a_test_counts_with_far_fewer_calls_than_labelings():
+    calls, points = [], plane(np.random.default_rng(0), 18).round(2)
+    points[17] = points[3]
+    boxes = realizable_class(lambda *asked: calls.append(0) or in_a_box(*asked), name="boxes")
+    result = vcdim.count_labelings(boxes, points, missing=True, list=True)
+    assert result.labelings == vcdim.count_labelings("rectangles", points, list=True).labelings
+    assert result.missing not in result.labelings
+    assert len(calls) < 10 * result.value < 2**17 // 10
+    assert "the test says yes to just those labels" in str(result)
+    saved = json.loads(result.to_json())
+    assert verify(saved, boxes)
+    assert not verify({**saved, "missing": saved["labelings"][5]}, boxes)
+    assert not verify({**saved, "lower": 99, "upper": 99, "labelings": None}, boxes)
+    with pytest.raises(InputError, match="give verify that class"):
+        verify(saved)
+
+
+def test_a_test_answers_for_labels():
+    boxes, points = realizable_class(in_a_box), [(0, 0), (5, 0), (1, 1), (2, 2)]
+    found, refused = (vcdim.count_labelings(boxes, points, labels=x) for x in ("-+++", "+--+"))
+    assert (found.reached, refused.obstacle) == (True, (0, 2, 3))
+    assert verify(found, boxes)
+    assert verify(refused, boxes)
+    assert not verify({**found.to_dict(), "labeling": "+--+"}, boxes)
+    assert not verify({**refused.to_dict(), "obstacle": [0, 1, 3]}, boxes)
+
+
+def test_a_test_is_restricted_to_a_file(tmp_path):
+    (path := tmp_path / "points.csv").write_text("name,x,y\na,0,0.5\nb,1,1.5\nc,2,2.5\n")
+    for sampler in plane, None:
+        result = dimension(finite_class(realizable_class(in_a_box, sampler), points=path))
+        assert (result.value, set(result.witness) < set("abc")) == (2, True)
+        assert "the test says" in str(result)
+
+
+def test_a_proposed_witness_is_tested():
+    diamond = [(0, 1), (1, 0), (0, -1), (-1, 0)]
+    result = dimension(boxes := realizable_class(in_a_box), witness=diamond)
+    assert (result.lower, result.witness) == (4, tuple(diamond))
+    assert verify(result, boxes)
+    assert dimension(realizable_class(in_a_box, plane), witness=diamond[:2]).lower == 4
+    for family, witness, message in [
+        (boxes, [(0, 0), (1, 1), (2, 2)], r"not shattered: the test says no to \+-\+"),
+        (boxes, [(0, 0), (0, 0)], "repeats a point"),
+        (boxes, [(0, 0), (1,)], "array of finite numbers"),
+        (boxes, None, "without a sampler"),
+        ("rectangles", diamond, "is for a realizable_class"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            dimension(family, witness=witness)
