@@ -243,6 +243,11 @@ def test_bad_labels(labels, message):
         vcdim.count_labelings("discs", SQUARE, labels=labels)
 
 
+def test_a_row_that_was_left_out_explains_the_number_of_labels(cli, tmp_path):
+    (path := tmp_path / "gap.csv").write_text("x,y\n0,0\n1,\n2,2\n")
+    assert "left out for an empty cell" in cli.error("count", "discs", path, "--labels", "+-+")
+
+
 @pytest.mark.parametrize("labels", ["--", "-+", "+-"])
 def test_labels_that_look_like_options(cli, tmp_path, labels):
     (path := tmp_path / "two.csv").write_text("x\n1\n2\n")

@@ -99,7 +99,7 @@ def count_labelings(
     if labels is None:
         result = labelings.measure(counter, sample, runner, missing, list, given)
     else:
-        labeling = read_labeling(labels, len(sample.points))
+        labeling = read_labeling(labels, len(sample.points), sample.notes)
         result = labelings.with_labels(counter, sample, runner, labeling, missing, list, given)
     result = result._with_figure(LabelingsOfSample(family, sample))
     if plot is not None:

@@ -13,12 +13,12 @@ from vcdim.core.stopping import MOST_STEPS, Budget, spend
 from vcdim.families.base import CountsLabelings
 from vcdim.families.sample import Sample
 from vcdim.families.structured import StructuredClass
+from vcdim.families.tabulated import TabulatedClass
 from vcdim.results.count import SavedCount
 from vcdim.shapes.examples import Conflict, Examples
 
 MOST_RECOUNTED_ASIDE = 1_000_000  # labelings
 STEPS_TO_RECOUNT = MOST_STEPS // 4
-_KEYS = "labeling", "reached", "member", "member_number", "obstacle", "minimal"
 
 
 class Reference(NamedTuple):
@@ -35,10 +35,13 @@ class LabelsReport(NamedTuple):
 
     finding: str = ""
     caveats: tuple[str, ...] = ()
+    checked: tuple[str, ...] = ("labeling", "reached", "member", "obstacle", "minimal")
 
     def added_to(self, count: CheckReport) -> CheckReport:
         finding = "; ".join(filter(None, [count.finding, self.finding]))
-        return CheckReport(finding, (*count.checked, *_KEYS), (*count.caveats, *self.caveats))
+        return CheckReport(
+            finding, (*count.checked, *self.checked), (*count.caveats, *self.caveats)
+        )
 
     def alone(self, checked: Sequence[str], caveats: Sequence[str] = ()) -> CheckReport:
         """The report where the count, which was only an aside, is not redone."""
@@ -55,14 +58,21 @@ def check_labels(
     if saved.minimal is not None and not has_obstacle:
         raise Refuted("only an obstacle can be 'minimal'")
     if saved.reached is None:
-        return LabelsReport("" if saved.labeling is None else "the result leaves the labels open")
+        is_open = saved.labeling is not None
+        return (
+            LabelsReport("the result leaves the labels open", checked=())
+            if is_open
+            else LabelsReport()
+        )
     text = require_signs(saved.needs(saved.labeling, "labeling"), "labeling", len(sample.points))
     examples = Examples(sample.points, [sign == "+" for sign in text], sample.units)
     if saved.obstacle is None:
         for row, label in enumerate(reference.labels_of_member()):
             if label != examples.labels[row]:
                 raise Refuted(f"the member does not give row {row} its label {text[row]}")
-        return LabelsReport("the member gives the labels")
+        report = LabelsReport("the member gives the labels")
+        is_numbered = isinstance(counter, TabulatedClass)
+        return report._replace(checked=(*report.checked, *["member_number"] * is_numbered))
     rows = list(saved.obstacle)
     if len(set(rows)) < len(rows) or max(rows, default=-1) >= len(text):
         raise Refuted("the obstacle is not a list of different rows")

@@ -45,8 +45,11 @@ def read_patterns(
     return _from_table(read_class(source, None, options), inputs, class_name)
 
 
-def read_labeling(labels: object, size: int) -> str:
-    """A labeling as + and -. It is given as those signs, as 1 and 0 or -1, or as booleans."""
+def read_labeling(labels: object, size: int, notes: Iterable[str] = ()) -> str:
+    """A labeling as + and -. It is given as those signs, as 1 and 0 or -1, or as booleans.
+
+    The `notes` on how the points were read may explain their number.
+    """
     if isinstance(labels, str):
         text = labels.translate(MINUSES).strip()
         words = re.sub(r"[\s,;()\[\]]", " ", text).split()
@@ -70,7 +73,7 @@ def read_labeling(labels: object, size: int) -> str:
     if len(signs) != size:
         raise InputError(
             f"the labeling must be {counted(size, 'sign')} + and -, one for each point, "
-            f"but has {len(signs):,}"
+            f"but has {len(signs):,}{''.join(f'; {note}' for note in notes)}"
         )
     return "".join("+" if sign == "+" else "-" for sign in signs)
 

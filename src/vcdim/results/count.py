@@ -168,6 +168,8 @@ class GeometricCount(Count):
 
     def _details(self) -> list[str]:
         lines = []
+        if self.member is not None and len(self.columns) > 1:
+            lines.append(f"The features, in order: {', '.join(self.columns)}")
         if self.distinct_points < self.points:
             lines.append(f"Only {self.distinct_points:,} of them differ.")
         if self.cover_bound is not None:
