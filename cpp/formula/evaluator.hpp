@@ -36,6 +36,8 @@ enum class Kind {
   kNot
 };
 
+constexpr double kOnTheEdge = 1e-300;  // the margin of a tie, so that `not` can turn it
+
 struct Step {
   Kind kind;
   uint32_t first, second;  // earlier steps
@@ -82,7 +84,6 @@ class Evaluator {
 
  private:
   static constexpr uint8_t kPoint = 1, kParameters = 2;
-  static constexpr double kOnTheEdge = 1e-300;  // the margin of a tie, so that `not` turns it
 
   void run(size_t at, const double* parameters) {
     const Step& step = steps_[at];

@@ -127,6 +127,22 @@ class Mover {
     for (size_t j = 0; j < width; ++j) vector[j] += step_[j] * units_[j];
   }
 
+  // Whether the labels of a vector whose margins are `now` outlast a tiny change. If they do not,
+  // they are due to rounding, unless a point is exactly on the edge. It overwrites the margins.
+  bool is_firm(const Vector& vector, const double* now) {
+    distances_.assign(now, now + evaluator.size());
+    if (std::ranges::any_of(distances_, [](double x) { return std::abs(x) == kOnTheEdge; }))
+      return true;
+    for (const double sign : {1, -1}) {
+      step_ = vector;
+      for (size_t j = 0; j < width; ++j) step_[j] *= 1 + sign * 1e-10 * (j * j % 17 + 1);
+      const double* changed = margins(step_);
+      for (size_t i = 0; i < distances_.size(); ++i)
+        if ((changed[i] > 0) != (distances_[i] > 0)) return false;
+    }
+    return true;
+  }
+
   Evaluator evaluator;
   Random random;
   size_t width;
@@ -212,7 +228,7 @@ class LabelingSearch {
       for (size_t i = 0; i < size_; ++i) signs[i] = (margins[i] > 0) != (i == flipped) ? 1 : -1;
       for (int step = 0; step < 4 && margins && !has(wanted); ++step) {
         mover_.descend(vector, margins, signs);
-        margins = offer(vector);
+        margins = offer(vector, false);
       }
     }
     return {std::move(vectors_), mover_.evaluations};
@@ -235,8 +251,8 @@ class LabelingSearch {
   }
 
   // Keeps the vector if its labeling is new. Otherwise it may replace the one that is held, so that
-  // members wander within their labelings, though not far from 0.
-  const double* offer(const Vector& vector) {
+  // members wander within their labelings. Gives its margins if it is of use for a further step.
+  const double* offer(const Vector& vector, bool may_replace = true) {
     const double* margins = mover_.margins(vector);
     uint64_t key = 0;
     bool is_defined = is_usable(vector);
@@ -245,21 +261,30 @@ class LabelingSearch {
       is_defined &= std::abs(margins[i]) < HUGE_VAL;
     }
     if (!is_defined) return nullptr;
-    uint32_t& number = table_.empty() ? hashed_[key] : table_[key];  // its place, counted from 1
-    if (!number) {
-      if (!table_.empty())
-        for (size_t i = 0; i < size_; ++i)
-          if (!has(key ^ point_keys_[i])) gaps_.emplace_back(keys_.size(), i);
-      keys_.push_back(key);
-      number = keys_.size();
-      vectors_.insert(vectors_.end(), vector.begin(), vector.end());
-      last_found_ = mover_.evaluations;
-    } else if (const double held = size_of(member(number - 1), width_);
-               size_of(vector.data(), width_) * (0.7 + 0.5 * mover_.random.share()) < held &&
-               size_of(vector.data(), width_) > std::min(held, 1.0) * 0.9) {
-      std::copy(vector.begin(), vector.end(), &vectors_[(number - 1) * width_]);
+    if (!has(key)) {
+      if (mover_.is_firm(vector, margins)) add(key, vector);
+      return nullptr;
     }
-    return margins;
+    if (!may_replace) return margins;
+    double* held = &vectors_[(number_of(key) - 1) * width_];
+    const double size = size_of(vector.data(), width_), before = size_of(held, width_);
+    const bool stays_near =
+        size * (0.7 + 0.5 * mover_.random.share()) < before && size > 0.9 * std::min(before, 1.0);
+    if (stays_near) std::copy(vector.begin(), vector.end(), held);
+    return nullptr;
+  }
+
+  // A labeling's place, counted from 1, or 0 if it is missing.
+  uint32_t& number_of(uint64_t key) { return table_.empty() ? hashed_[key] : table_[key]; }
+
+  void add(uint64_t key, const Vector& vector) {
+    if (!table_.empty())
+      for (size_t i = 0; i < size_; ++i)
+        if (!has(key ^ point_keys_[i])) gaps_.emplace_back(keys_.size(), i);
+    keys_.push_back(key);
+    number_of(key) = keys_.size();
+    vectors_.insert(vectors_.end(), vector.begin(), vector.end());
+    last_found_ = mover_.evaluations;
   }
 
   Mover mover_;
@@ -298,6 +323,7 @@ std::pair<Vector, size_t> member_for(const Program& program, const Vector& point
     if (!is_usable(vector)) return nullptr;
     size_t wrong = 0;
     for (size_t i = 0; i < size; ++i) wrong += !(margins[i] * signs[i] > 0);
+    if (!wrong && !mover.is_firm(vector, margins)) return nullptr;
     if (wrong <= kept[place].second) kept[place] = {vector, wrong};
     if (wrong < kept[best].second) best = place;
     return margins;

@@ -95,6 +95,11 @@ class Budget:
         """A budget of these steps, or an endless one where a time limit ends the work instead."""
         return cls(inf if has_time_limit else steps)
 
+    @property
+    def spent(self) -> int:
+        """The steps taken so far, of a budget that has an end."""
+        return int(self._steps - self._left)
+
     def spend(self, steps: int) -> None:
         self._left -= steps
         if self._left < 0:

@@ -27,7 +27,7 @@ from vcdim.families.base import HypothesisClass
 from vcdim.families.continuous import ContinuousClass
 from vcdim.families.formula.arrangement import Arrangement, Points
 from vcdim.families.formula.evaluation import Parameters
-from vcdim.families.formula.single import PATIENCE, SingleFormula
+from vcdim.families.formula.single import PATIENCE, WORK_OF_A_STEP, SingleFormula
 from vcdim.families.formula.syntax import parse
 from vcdim.families.geometric import GeometricClass, KnownLabelings
 from vcdim.families.sample import (
@@ -67,6 +67,7 @@ _MOST_COMPLETED = 2000  # labelings
 _MOST_CHAMBERS_TO_RULE_OUT = 10**8
 _MOST_ROUNDS = 5  # of a search with a time limit, each four times as patient as the last
 _STEPS_TO_RULE_OUT = MOST_STEPS // 10
+_STEPS_TO_COMPLETE = MOST_STEPS // 30
 _DRAWN_MARGINS = 0.004, 0.012, 0.03, 0.06, 0.11, 0.18  # where the points reach 1
 _EFFORT_FOR_A_MARGIN = 400
 
@@ -213,21 +214,23 @@ class FormulaClass(ContinuousClass):
     def found(
         self, points: Points, budget: Budget, most: int = MOST_MEMBERS, patience: int = PATIENCE
     ) -> Collection[int]:
-        """Searches on, and lists up to `most` labelings for which a member has been checked.
-
-        On a few points, it also tries each labeling that the search missed and the cells allow.
-        """
-
-        def own(one: SingleFormula) -> Collection[int]:
-            found = one.found(points, most, patience)
-            if patience and len(found) < min(most, _MOST_COMPLETED, 1 << len(points)):
-                with suppress(OutOfReach):
-                    steps = Budget(_STEPS_TO_RULE_OUT)
-                    one.complete(points, one.possible(points, steps), steps)
-            return found
-
-        found = self._combined(points, budget, own)
+        """Searches on, and lists up to `most` labelings for which a member has been checked."""
+        found = self._combined(points, budget, lambda one: one.found(points, most, patience))
         return found if len(found) <= most else sorted(found)[:most]
+
+    def found_with_cells(
+        self, points: Points, budget: Budget, most: int = MOST_MEMBERS, patience: int = PATIENCE
+    ) -> Collection[int]:
+        """Like `found`, but also tries each of a few labelings that only the cells suggest."""
+        for one in self.formulas:
+            if len(one.found(points, most, patience)) < min(
+                most, _MOST_COMPLETED, 1 << len(points)
+            ):
+                steps = Budget(_STEPS_TO_COMPLETE)
+                with suppress(OutOfReach):
+                    one.complete(points, one.possible(points, steps), steps)
+                one.search.work += steps.spent * WORK_OF_A_STEP
+        return self.found(points, budget, most, patience=0)
 
     def members(self, points: Points, most: int) -> dict[str, Any]:
         """Writes a member for each of the first labelings that `found` has listed."""
@@ -247,7 +250,11 @@ class FormulaClass(ContinuousClass):
         return max(shattered, key=len, default=[])
 
     def evidence_for(self, witness: Sequence[Any] | None, labelings: int) -> Evidence:
-        return {"members": self.members(list(map(point_of, witness)), labelings)} if witness else {}
+        if not witness:
+            return {}
+        members = self.members(list(map(point_of, witness)), labelings)
+        assert len(members) == labelings, "the climb keeps the members of its witnesses"
+        return {"members": members}
 
     def _with_members(self, points: Points) -> GeometricClass:
         whole = _Whole.of(points)
@@ -265,14 +272,19 @@ class FormulaClass(ContinuousClass):
             possible = self.possible(points, Budget(_STEPS_TO_RULE_OUT))
         if self.is_linear and possible is not None:
             return KnownLabelings(possible, possible)
-        return KnownLabelings(self.found(points, budget), possible)
+        return KnownLabelings(self.found_with_cells(points, budget), possible)
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
         def of_distinct(points: list[Point]) -> Collection[int]:
-            possible = self.possible(points, budget)
-            if not self.is_linear and (found := len(self.found(points, budget))) < len(possible):
+            if self.is_linear:
+                return self.possible(points, budget)
+            if len(found := self.found_with_cells(points, budget)) == self._growth_at_most(
+                len(points)
+            ):
+                return found
+            if len(found) < len(possible := self.possible(points, budget)):
                 raise OutOfReach(
-                    f"the formula is not linear in its parameters, and only {found:,} of the "
+                    f"the formula is not linear in its parameters, and only {len(found):,} of the "
                     f"{len(possible):,} labelings that may occur were found"
                 )
             return possible
@@ -308,7 +320,7 @@ class FormulaClass(ContinuousClass):
         return Shape(contains, lambda _: member.parameters(own))
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
-        self.found(view.points, budget)
+        self.found_with_cells(view.points, budget)
         whole = _Whole.of(view.points)
         return self._with_members(view.points).regions(view._replace(points=whole.points), budget)
 
@@ -372,7 +384,8 @@ class FormulaClass(ContinuousClass):
         """Looks for members on the first `rows`, and counts the cells of all the `points`."""
         runner.reporter.watch(labelings)
         runner.reporter.doing = "looking for members"
-        labelings.at_least(len(self.found(rows, Budget(), min(MOST_MEMBERS, labelings.upper))))
+        most = min(MOST_MEMBERS, labelings.upper)
+        labelings.at_least(len(self.found_with_cells(rows, Budget(), most)))
         if labelings.open and not self.is_linear:
             labelings.at_most(self._most_cells(points, labelings.upper, runner))
         for turn in range(1, _MOST_ROUNDS if runner.settings.has_time_limit else 0):

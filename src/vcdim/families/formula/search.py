@@ -24,7 +24,6 @@ _MOST_RECENT = 8
 _MOST_WORK_AT_ONCE = 100_000_000  # so that one native call takes a fraction of a second
 _WORK_OF_A_CHECK = 400  # of an exact operation, where one in floats is 1
 _WORK_OF_A_CALL = 60_000
-_WORK_OF_A_STEP = 50  # in the units of a `Budget`
 
 
 def floats(points: Points) -> list[tuple[float, ...]]:
@@ -120,7 +119,7 @@ class MemberSearch:
 
     def spend(self, work: int) -> None:
         self.work += work + _WORK_OF_A_CALL
-        spend(work // _WORK_OF_A_STEP)
+        spend(work // 50)
 
     def _vectors(self, members: Iterable[Sequence[Any]]) -> "_core.Vectors":
         return _core.Vectors(list(floats([[x for one in members for x in one]])[0]), self._width)

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from vcdim.shapes import Point
 
 PATIENCE = 20_000  # evaluations without a new labeling, when the points are given
+WORK_OF_A_STEP = 100  # of a `Budget`, in the units of a search's `work`
 
 _MOST_REMEMBERED = 16  # sets of points
 _MOST_SOLVED = 256  # labelings that the search missed, and that are then sought one by one
@@ -50,6 +51,8 @@ class SingleFormula(TheoremClass):
         )
         self.members: dict[tuple[Any, ...], dict[int, Parameters]] = {}
         """For the latest sets of points, the members that were checked, by their labelings."""
+        self.witnesses: set[tuple[Any, ...]] = set()
+        """The sets of points whose members a result may need, and which are therefore kept."""
 
     @cached_property
     def evaluator(self) -> Evaluator:
@@ -172,7 +175,9 @@ class SingleFormula(TheoremClass):
         """Searches on, and gives every member that has been checked on these points so far."""
         key = tuple(points)
         known = self.members[key] = self.members.pop(key, {})
-        for old in list(self.members)[:-_MOST_REMEMBERED]:
+        for old in [one for one in list(self.members) if one not in self.witnesses][
+            :-_MOST_REMEMBERED
+        ]:
             self.members.pop(old, None)
         if patience and len(known) < min(most, 1 << len(set(key))):
             vectors = self.search.proposals(floats(points), patience, most)

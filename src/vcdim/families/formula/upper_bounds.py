@@ -1,7 +1,8 @@
 """The upper bounds that a formula's inequalities give. docs/formulas.md proves each of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial, reduce
+from typing import Any
 
 from vcdim.bounds.growth import log_cover, log_sauer, log_sign_patterns
 from vcdim.bounds.interval_arithmetic import Ball, log, log_sum, smaller
@@ -14,6 +15,7 @@ from vcdim.families.formula.inequalities import (
     Function,
     Inequalities,
     Inequality,
+    Monomial,
     Rule,
     basis,
     coefficients,
@@ -26,6 +28,7 @@ from vcdim.families.named.halfspaces import Halfspaces
 from vcdim.families.named.hyperplanes import Hyperplanes
 from vcdim.families.named.intersection import Intersection
 from vcdim.families.named.polygons import Polygons
+from vcdim.families.named.squares import Squares
 from vcdim.families.named.union import Union
 from vcdim.families.spec import Spec
 from vcdim.families.theorem import TheoremClass
@@ -105,6 +108,9 @@ class _Bounds:
         used = [self._each[at] for at in rule.inequalities()]
         count, monomials = len(used), [one for each in used for one in each.varying]
         stated = counted(count, "inequality", "inequalities")
+        if len(rule.parts) == 2 and all(part.is_literal for part in rule.parts) and count == 2:
+            yield from _by_equation(rule, *used)
+        yield from self._by_squares(rule)
         if count > 1:
             rank = sum(one != ONE for one in coefficients(used))
             why = f"its {stated} are linear in {counted(rank, 'coefficient')} (rank)"
@@ -144,20 +150,37 @@ class _Bounds:
             why = f"it combines {counted(count, 'threshold')}, and each can set one point apart"
             yield _by_dimension(f"{why} (thresholds)", count, True)
 
+    def _by_squares(self, rule: Rule) -> Iterator[UpperBound]:
+        """Finds a box on two functions whose width and height are in a fixed ratio."""
+        sides = [self._threshold(x if rule.kind == "and" else x.negated()) for x in rule.parts]
+        if len(sides) != 4 or not all(sides):
+            return
+        pairs: dict[str, dict[bool, tuple[Any, Inequality]]] = {}
+        for part, (axis, is_above) in zip(rule.parts, filter(None, sides), strict=True):
+            inequality = self._each[part.inequality]
+            factor = (1 if is_above else -1) / inequality.fixed[next(iter(axis))]
+            pairs.setdefault(str(axis), {})[is_above] = factor, inequality
+        if [len(pair) for pair in pairs.values()] == [2, 2]:
+            width, height = (_sum(pair.values()) for pair in pairs.values())
+            if width and height and len(basis([width, height])) == 1:
+                key = next(iter(width))
+                if width[key] * height[key] > 0 and len({part.kind for part in rule.parts}) == 1:
+                    yield _within(Squares())
+
     def _by_inclusion(self, rule: Rule) -> Iterator[UpperBound]:
         if len(literals := rule.literals()) > _MOST_INCLUDED:
             return
         used = rule.inequalities()
         span = [one for at in used for one in self._each[at].functions]
         features = len(basis([ONE, *span])) - 1
+        cut = [side[0] for side in map(self._threshold, literals) if side]
+        if axes := [one for at, one in enumerate(cut) if one not in cut[:at]]:
+            dependent = len(axes) + 1 - len(basis([ONE, *axes]))
+            yield _within(self._including(rule, features + dependent, with_boxes=True))
         if features <= _MOST_SETTLED_FEATURES:
             yield _within(self._including(rule, features, with_boxes=False))
             if len(literals) > len(used):
                 yield _within(Hyperplanes(features, len(used), "any"))
-        cut = [side[0] for side in map(self._threshold, literals) if side]
-        if axes := [one for at, one in enumerate(cut) if one not in cut[:at]]:
-            features += len(axes) + 1 - len(basis([ONE, *axes]))
-            yield _within(self._including(rule, features, with_boxes=True))
 
     def _including(self, rule: Rule, features: int, with_boxes: bool) -> Operand:
         """Puts a halfspace for each literal, or else one box for all the thresholds of a rule."""
@@ -208,6 +231,24 @@ def _by_rank(inequality: Inequality) -> Iterator[UpperBound]:
         yield _by_dimension(f"{why} (rank)", rank, has_constants)
     if not fixed and has_constants and _has_a_signed_coefficient(inequality):
         yield _by_dimension(f"{why}, one of which keeps its sign (rank)", rank - 1, True)
+
+
+def _by_equation(rule: Rule, first: Inequality, second: Inequality) -> Iterator[UpperBound]:
+    kinds = {rule.kind, *(part.kind for part in rule.parts)}
+    if kinds in ({"and", "holds"}, {"or", "fails"}) and not _sum([(1, first), (1, second)]):
+        rank = len(basis([*first.varying.values()]))
+        why = f"its equation is a combination of {counted(rank, 'function')} of a point (rank)"
+        yield _by_dimension(why, rank)
+
+
+def _sum(parts: Iterable[tuple[Any, Inequality]]) -> dict[tuple[Monomial, Monomial], Any]:
+    """Adds multiples of inequalities, and gives the terms that do not cancel."""
+    total: dict[tuple[Monomial, Monomial], Any] = {}
+    for factor, inequality in parts:
+        for own, function in inequality.terms.items():
+            for monomial, value in function.items():
+                total[own, monomial] = total.get((own, monomial), 0) + factor * value
+    return {key: value for key, value in total.items() if value}
 
 
 def _has_a_signed_coefficient(inequality: Inequality) -> bool:

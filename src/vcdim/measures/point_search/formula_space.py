@@ -6,6 +6,7 @@ short decimals, and sets are tried at several scales, where a named class needs 
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
 from math import floor, log10
 from random import Random
 
@@ -22,6 +23,7 @@ _COARSER = 3, 6, 12, 25, 50, 100, 200  # the same, for a witness
 _LEAST_PATIENCE = 300  # evaluations without a new labeling, after each move
 _PATIENCE_PER_LABELING = 4
 _MOST_TRIES_FOR_A_DOMAIN = 20
+_MOST_FRAMES_OF_NUMBERS = 200
 
 
 class FormulaSpace(Grid):
@@ -30,6 +32,9 @@ class FormulaSpace(Grid):
         super().__init__(family, rng)
         self._formulas = family
         self._searches = [one.new_search(rng.random()) for one in family.formulas]
+        steps = (step for one in family.formulas for step in one.evaluator.steps)
+        stated = {abs(float(step.value)) for step in steps if step.kind == "number"} - {1}
+        self._numbers = sorted(sign * x for x in stated for sign in (1, -1) if 1e-50 < x < 1e50)
         self._next_proof = 0
         self._best: tuple[int, int, Points] = 0, 0, []
         """The size and the count of the best set so far, and that set, whose scale suits."""
@@ -47,7 +52,7 @@ class FormulaSpace(Grid):
             self._searches[0].spend(0)
             return 0
         if family.needs_ties and size <= MOST_MEMBERS.bit_length():
-            count = self.proven(points, 1 << size)
+            count = len(family.found_with_cells(points, Budget(), 1 << size, _LEAST_PATIENCE))
         else:
             count = family.proposed(
                 points, _LEAST_PATIENCE + _PATIENCE_PER_LABELING * min(1 << size, MOST_MEMBERS)
@@ -60,8 +65,10 @@ class FormulaSpace(Grid):
         return self.work >= self._next_proof
 
     def proven(self, points: Points, count: int) -> int:
-        patience, before = _LEAST_PATIENCE if self._formulas.needs_ties else PATIENCE, self.work
-        found = len(self._formulas.found(points, Budget(), count, patience))
+        before = self.work
+        for one in self._formulas.formulas:
+            one.witnesses.add(tuple(points))
+        found = len(self._formulas.found(points, Budget(), count, PATIENCE))
         self._next_proof = 2 * self.work - before
         return found
 
@@ -73,6 +80,10 @@ class FormulaSpace(Grid):
         for radius in _RADII:
             for middle in 0, 2 * radius:
                 yield self._placed(self._polygon(size), radius, [middle] * self._features)
+        for _ in range(_MOST_FRAMES_OF_NUMBERS if self._numbers else 0):
+            if self._best[:2] > (2, 2):  # two points are where members tell them apart
+                break
+            yield self._placed(self._polygon(size), *self._frame_of_numbers())
         yield [(2**at, *[0] * (self._features - 1)) for at in range(size)]
 
     def drawn(self, size: int) -> Points:
@@ -82,6 +93,8 @@ class FormulaSpace(Grid):
             if not self._best[1] or rng.random() < 0.3:
                 radius = rng.choice(_RADII)
                 middle = [radius * rng.choice([0, 0, rng.gauss(0, 3)]) for _ in middle]
+                if self._numbers and rng.random() < 0.5:
+                    radius, middle = self._frame_of_numbers()
             if not self._formulas.unlabelled(
                 points := self._placed(super().drawn(size), radius, middle)
             ):
@@ -119,6 +132,12 @@ class FormulaSpace(Grid):
     def _frame(self) -> tuple[float, list[float]]:
         size, count, points = self._best
         return _frame_of(points) if count and size > 1 else (_RADII[0], [0.0] * self._features)
+
+    def _frame_of_numbers(self) -> tuple[float, list[float]]:
+        """Guesses where the formula's members are from its own numbers, as in 1000 < x < 1001."""
+        ends = self._rng.choices(list(pairwise(self._numbers)), k=self._features)
+        radius = min(high - low for low, high in ends) / 2
+        return radius * self._rng.random() or 1, [sum(pair) / 2 for pair in ends]
 
     def _placed(self, points: Points, radius: float, middle: list[float]) -> Points:
         own_radius, own_middle = _frame_of(points)
