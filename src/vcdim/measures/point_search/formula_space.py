@@ -21,7 +21,7 @@ _RADII = 10, 3, 1, 0.3, 100, 0.01
 _FINEST = 1000  # steps across a set of points
 _COARSER = 3, 6, 12, 25, 50, 100, 200  # the same, for a witness
 _LEAST_PATIENCE = 300  # evaluations without a new labeling, after each move
-_PATIENCE_PER_LABELING = 4
+_PATIENCE_PER_LABELING = 2
 _MOST_TRIES_FOR_A_DOMAIN = 20
 _MOST_FRAMES_OF_NUMBERS = 200
 
