@@ -134,7 +134,7 @@ class Evaluator {
       case kSqrt:
         return each([&](size_t i) { return std::sqrt(a[i]); });
       case kNonnegative:
-        return each([&](size_t i) { return a[i] + kOnTheEdge; });
+        return each([&](size_t i) { return a[i] == 0 ? kOnTheEdge : a[i]; });
       case kNot:
         return each([&](size_t i) { return -a[i]; });
     }

@@ -10,7 +10,7 @@ namespace vcdim::formula {
 namespace {
 
 constexpr size_t kMostTabulated = 18;  // points whose labelings have a table of their own
-constexpr double kLargest = 1e100;
+constexpr double kLargest = 1e40;
 
 // Solves a positive definite system in place, by elimination.
 void solve(Vector& matrix, Vector& right) {
@@ -188,7 +188,12 @@ double size_of(const double* vector, size_t width) {
   return size;
 }
 
-bool is_usable(const Vector& vector) { return size_of(vector.data(), vector.size()) < kLargest; }
+// Extreme parameters would get their labels from overflow and underflow.
+bool is_usable(const Vector& vector) {
+  return std::ranges::all_of(vector, [](double x) {
+    return x == 0 || (1 / kLargest < std::abs(x) && std::abs(x) < kLargest);
+  });
+}
 
 class LabelingSearch {
  public:

@@ -68,6 +68,7 @@ _MOST_CHAMBERS_TO_RULE_OUT = 10**8
 _MOST_ROUNDS = 5  # of a search with a time limit, each four times as patient as the last
 _STEPS_TO_RULE_OUT = MOST_STEPS // 10
 _STEPS_TO_COMPLETE = MOST_STEPS // 30
+_STEPS_TO_COMBINE = 5000
 _DRAWN_MARGINS = 0.004, 0.012, 0.03, 0.06, 0.11, 0.18  # where the points reach 1
 _EFFORT_FOR_A_MARGIN = 400
 
@@ -208,7 +209,9 @@ class FormulaClass(ContinuousClass):
 
         if isinstance(self._theorems, SingleFormula):
             return len(vectors(self._theorems))
-        seen = self._combined(points, Budget(), lambda x: x.search.labelings(vectors(x), near))
+        budget = Budget()
+        seen = self._combined(points, budget, lambda x: x.search.labelings(vectors(x), near))
+        self.formulas[0].search.work += (budget.spent + _STEPS_TO_COMBINE) * WORK_OF_A_STEP
         return len(seen)
 
     def found(

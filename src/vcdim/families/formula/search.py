@@ -67,6 +67,10 @@ class MemberSearch:
     def labeling(self, vector: list[float], points: Floats) -> int:
         return self.labelings(self._vectors([vector]), points)[0]
 
+    def start_from(self, points: Floats, members: Iterable[Parameters]) -> None:
+        """Forgets all vectors but these."""
+        self._recent = {frozenset(points): self._vectors(members)}
+
     def exact_members(
         self, vectors: "_core.Vectors", points: Points, is_wanted: Callable[[int], bool]
     ) -> dict[int, Parameters]:

@@ -182,6 +182,8 @@ class SingleFormula(TheoremClass):
         if patience and len(known) < min(most, 1 << len(set(key))):
             vectors = self.search.proposals(floats(points), patience, most)
             known |= self.search.exact_members(vectors, points, lambda one: one not in known)
+            if len(known) < len(vectors):  # false proposals would otherwise block true ones
+                self.search.start_from(floats(points), known.values())
         return known
 
     def complete(self, points: Points, possible: Collection[int], budget: Budget) -> None:
@@ -221,9 +223,9 @@ class SingleFormula(TheoremClass):
                 last, wrong = vector, self.search.labeling(vector, near) ^ labeling
                 if not wrong and (member := self.search.exact_member(vector, points, labeling)):
                     return member
-            elif conflict := self._conflict(some, wanted, budget):
-                return conflict.among(rows)
             if not vector or not wrong:
+                if conflict := self._conflict(some, wanted, budget):
+                    return conflict.among(rows)
                 if not (member := self._member(some, wanted, _EFFORT, budget)):
                     raise OutOfReach("the search found no member, and could not rule one out")
                 budget.spend(20 * len(points))

@@ -22,7 +22,7 @@ _LARGEST: int = 10**MOST_DIGITS
 _SMALLEST = Fraction(1, _LARGEST)
 _WORDS = "and", "or", "not"
 _PI = "pi", "π"
-_SPELLINGS = {"^": "**", "²": "** 2", "³": "** 3", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-"}
+_SPELLINGS = {"^": "**", "²": "** n", "³": "** n", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-"}
 _SPELLINGS |= dict.fromkeys("·×⋅", "*")
 _HINTS = {"=": "==, <= or >=", "&": "and", "|": "or, or abs(…)", "!": "not", "[": "(", "{": "("}
 _TOKEN = re.compile(
@@ -321,6 +321,8 @@ class _Parser:
             if abs(int(token.text.lower().partition("e")[2] or 0)) > MOST_DIGITS:
                 raise self.error(token.start, f"a number has at most {MOST_DIGITS} digits")
             return _constant(Fraction(token.text))
+        if token.kind == "sign":
+            return _constant(2 if token.text == "²" else 3)
         if token.text in _PI:
             return _Term(Node("pi"), _Range(Fraction(314, 100), Fraction(315, 100)))
         if token.text in self.coordinates:
