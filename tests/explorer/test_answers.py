@@ -153,6 +153,11 @@ def test_the_sine_shatters_powers_of_two_and_a_pattern_finer_than_the_grid_is_no
     assert (answer["marks"], answer["outline"]) == ("++", None)
 
 
+def test_points_outside_the_domain_are_not_replaced_in_silence():
+    assert "other points" in ask("open", "y > a*sqrt(x)", points=[["-1", "1"]])["warning"]
+    assert ask("open", "y > a*sqrt(x)", points=[["1", "1"]])["warning"] is None
+
+
 def test_what_a_search_misses_is_not_called_impossible():
     # The sine is odd, so no member holds both points. No theorem here knows that.
     answer = ask("board", "sine", points=[["-1"], ["1"]], labels="++")

@@ -14,7 +14,7 @@ from vcdim.explorer.scene import Scene
 from vcdim.explorer.shattering import dimension_bounds, growth_bounds
 from vcdim.plots.scales import spread
 
-_FEWEST_DRAWN, _MOST_DRAWN = 14, 60  # points on the growth function's axis
+_FEWEST_DRAWN, _MOST_DRAWN = 14, 70  # points on the growth function's axis
 _LEAST_DECADES = 7  # of samples; the axis then stays still while a slider moves
 _EVERY_LABELING = growth_class(lambda m: m * log(2), name="every labeling", log=True)
 
@@ -63,7 +63,9 @@ def _growth(class_text: str) -> dict[str, Any]:
     """The dimension, and rows of m with the bounds on G(m) and the paper's count, all as log10."""
     family = explored(class_text).family
     known, paper = dimension(family), family.as_published()
-    last = min(max(_FEWEST_DRAWN, 0 if known.infinite else 3 * known.lower), _MOST_DRAWN)
+    # Far enough to see the bound leave 2^m, if it does.
+    last = 0 if known.upper is None else max(3 * known.lower, 3 * known.upper // 2)
+    last = min(max(_FEWEST_DRAWN, last), _MOST_DRAWN)
     rows = []
     for points in range(1, last + 1):
         check()

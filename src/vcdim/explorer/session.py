@@ -20,6 +20,7 @@ from vcdim.explorer.shattering import Board, largest_set
 
 MOST_BYTES = 16_384
 MOST_SECONDS = 10.0
+_OTHER_POINTS = "The class gives no label to one of your points, so these are other points."
 _POLL_SECONDS = 0.05
 # One thread works for all sessions. Interval arithmetic has one precision for the whole process,
 # and a formula's search starts from what it found last on the same thread.
@@ -86,7 +87,7 @@ class Session:
             scene = (question.scene or self.first).completed()
             match question.ask:
                 case "open":
-                    return _opened(scene.in_domain())
+                    return _opened(scene)
                 case "board":
                     return _board_for(scene).answer(scene.labels)
                 case "outlines":
@@ -104,8 +105,10 @@ class Session:
 
 def _opened(scene: Scene) -> dict[str, Any]:
     key, noun = entry_for(explored(scene.class_text))
+    shown = scene.in_domain()
     return {
-        "scene": scene,
+        "scene": shown,
+        "warning": None if shown is scene else _OTHER_POINTS,
         "key": key,
         "noun": noun,
         "menu": MENU,

@@ -1339,6 +1339,7 @@ class Page {
     this.about = about;
     this.drawMenu(about);
     this.reset(about.scene);
+    this.warning = about.warning;
   }
 
   // -- Changing the scene
