@@ -52,15 +52,15 @@ class Outliner:
         own = (self._spots[:, : len(self._corner)] - self._corner) / self._extent * SIZE
         across = np.union1d(steps, own[:, 0])
         up = steps[[0, -1]] if self._is_flat else np.union1d(steps, own[:, 1])
-        x, y = np.meshgrid(across, up)
         with np.errstate(all="ignore"):
             region = self._regions(labeling)
             labels = [labeling >> at & 1 for at in range(len(self._spots))]
             if not np.array_equal(region(*self._spots.T) > 0, labels):
                 return None
-            heights = region(self._spot(x, 0), 0 * y if self._is_flat else self._spot(y, 1))
-        heights = np.nan_to_num(np.broadcast_to(heights, x.shape), nan=-1, posinf=1, neginf=-1)
-        contours = contour_generator(x, SIZE - y, heights, fill_type=FillType.OuterOffset)
+            heights = region(*np.meshgrid(self._spot(across, 0), self._spot(up, 1)))
+        if not np.isfinite(heights).all():
+            heights = np.nan_to_num(heights, nan=-1, posinf=1, neginf=-1)
+        contours = contour_generator(across, SIZE - up, heights, fill_type=FillType.OuterOffset)
         shapes, offsets = contours.filled(0, np.inf)[:2]
         if len(shapes) > lines // 3:  # the grid would only alias so fine a pattern
             return None
@@ -71,6 +71,8 @@ class Outliner:
         )
 
     def _spot(self, position: Any, axis: int) -> Any:
+        if axis and self._is_flat:
+            return 0 * position
         return self._corner[axis] + position / SIZE * self._extent[axis]
 
 

@@ -125,8 +125,9 @@ def _disc_region(view: "View", labeling: int) -> "Region":
         return regions.nothing
     steps = np.sinh(np.linspace(-3, 3, 121)) / 2
     centers = np.vstack([inside.mean(0), np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)])
-    reach = np.linalg.norm(centers[:, None] - inside, axis=2).max(1)
-    clear = np.linalg.norm(centers[:, None] - others, axis=2).min(1, initial=np.inf)
+    u, v = centers.T.copy()  # NumPy is quick only where the long axis is the last
+    near, far = ((u - spots[:, :1]) ** 2 + (v - spots[:, 1:]) ** 2 for spots in (inside, others))
+    reach, clear = np.sqrt(near.max(0)), np.sqrt(far.min(0, initial=np.inf))
     margin = np.minimum((clear - reach) / 2, regions.PAD)
     best = np.argmax(np.where(margin > 0, margin / (1 + reach), -1))
     if margin[best] > 0:

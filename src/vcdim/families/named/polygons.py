@@ -136,14 +136,16 @@ def _compact(inside: Any, others: Any, angles: Any) -> Any:
     rng = np.random.default_rng(0)
     for spread in 2, 1, 0.5, 0.3, 0.2, 0.1, 0.05:
         turned = np.vstack([angles, angles + rng.normal(0, spread, (400, len(angles)))])
-        tries = np.sort(turned % (2 * np.pi), axis=1)
-        normals = np.stack([np.cos(tries), np.sin(tries)], axis=2)
-        offsets = (normals @ inside.T).max(2)
-        clear = (normals @ others.T - offsets[:, :, None]).max(1).min(1, initial=np.inf)
+        # Each try is a column, since NumPy is quick only where the long axis is the last.
+        tries = np.sort(turned % (2 * np.pi), axis=1).T.copy()
+        normals = np.stack([np.cos(tries), np.sin(tries)], axis=1)
+        offsets = (inside @ normals).max(1)
+        clear = (others @ normals - offsets[:, None]).max(0).min(0, initial=np.inf)
         pad = np.minimum(clear / 2, regions.PAD)
-        own = offsets + pad[:, None]
-        gaps, following = (np.roll(tries, -1, 1) - tries) % (2 * np.pi), np.roll(own, -1, 1)
+        own = offsets + pad
+        gaps, following = (np.roll(tries, -1, 0) - tries) % (2 * np.pi), np.roll(own, -1, 0)
         corners = np.hypot(own, (following - own * np.cos(gaps)) / np.sin(gaps).clip(1e-3))
-        cost = 2 * corners.max(1).clip(1.5) + corners.mean(1) - 4 * np.log(pad.clip(1e-9))
-        angles = tries[np.argmin(np.where(pad > 0, cost + 1e4 * (gaps.max(1) >= np.pi), np.inf))]
+        cost = 2 * corners.max(0).clip(1.5) + corners.mean(0) - 4 * np.log(pad.clip(1e-9))
+        best = np.argmin(np.where(pad > 0, cost + 1e4 * (gaps.max(0) >= np.pi), np.inf))
+        angles = tries[:, best]
     return angles
