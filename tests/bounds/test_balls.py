@@ -1,7 +1,11 @@
 import subprocess
 import sys
+from fractions import Fraction
 
 import pytest
+
+from vcdim.bounds.interval_arithmetic import log, working
+from vcdim.bounds.inversions import Binomial, Hypergeometric, exact_tail, log_tail
 
 FORK = """
 import os, signal, sys, threading
@@ -29,3 +33,16 @@ sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 @pytest.mark.posix
 def test_a_process_may_fork_while_another_thread_computes_a_bound():
     assert subprocess.run([sys.executable, "-c", FORK]).returncode == 0
+
+
+@pytest.mark.parametrize("accuracy", [2, 96])
+def test_a_sum_in_whole_numbers_holds_the_exact_tail(accuracy):
+    chances = Fraction(1, 3), Fraction(999, 1000), Fraction(1, 10**30)
+    for one in Hypergeometric(300, 200, 400), *(Binomial(300, chance) for chance in chances):
+        for errors in 0, 1, 30, 99, 100, 199:
+            with working(0, 2000):
+                exact = log(exact_tail(one, errors))
+            with working(300, accuracy):
+                found = log_tail(one, errors)
+            assert found.overlaps(exact)
+            assert accuracy < 96 or found.rad() < 2.0**-70

@@ -171,12 +171,39 @@ def log_falling_sum(ratio: Callable[[int], Ball], top: int, bottom: int = 0) -> 
             term *= ratio(top)
             total += term
             top -= 1
-        if top == bottom:
-            return total.log()
-        left, step = arb(top - bottom), ratio(top).upper()
-        if step < 1:
-            left = left.min(step / (1 - step)).upper()
-        return total.log().union((total + term * left).log())
+        return _log_with_the_rest(total, term, top - bottom, ratio(top) if top > bottom else arb(0))
+
+
+def log_falling_fractions(ratio: Callable[[int], tuple[int, int]], top: int, bottom: int) -> Ball:
+    """Like `log_falling_sum`, for ratios given as numerator and denominator. Whole numbers add the
+    terms several times as fast as balls do, so more are added."""
+    if top == bottom:
+        return arb(0)
+    most_terms, (below, here) = min(256 * _accuracy, _MOST_TERMS), ratio(top)
+    if (here - below) * most_terms <= here and top - bottom > most_terms:
+        most_terms = 0  # they fall too slowly to be worth adding
+    negligible, first, last = _MOST_TERMS**2, top, max(bottom, top - most_terms)
+    total = term = unit = negligible << _accuracy
+    while top > last and term > negligible:
+        below, here = ratio(top)
+        term = term * below // here
+        total += term
+        top -= 1
+    # Each division loses less than 1, and a ratio of at most 1 does not enlarge an earlier loss.
+    lost, (below, here) = first - top, ratio(top) if top > bottom else (0, 1)
+    with working(0, _accuracy):
+        whole = arb(total).union(arb(total + lost**2)) / unit
+        return _log_with_the_rest(whole, arb(term + lost) / unit, top - bottom, arb(below) / here)
+
+
+def _log_with_the_rest(total: Ball, term: Ball, left: int, ratio: Ball) -> Ball:
+    """The logarithm of `total` and the terms left after `term`, which fall by `ratio` or faster."""
+    if not left:
+        return total.log()
+    most, step = arb(left), ratio.upper()
+    if step < 1:
+        most = most.min(step / (1 - step)).upper()
+    return total.log().union((total + term * most).log())
 
 
 def log_sum(first: Ball, second: Ball) -> Ball:

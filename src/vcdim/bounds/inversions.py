@@ -21,7 +21,7 @@ from vcdim.bounds.interval_arithmetic import (
     is_negative,
     log,
     log_binomial,
-    log_falling_sum,
+    log_falling_fractions,
     log_one_minus,
     whole_below,
     working,
@@ -115,11 +115,8 @@ def log_tail(distribution: Distribution, errors: int) -> Ball:
 
 
 def _log_tail_below_peak(distribution: Distribution, errors: int) -> Ball:
-    def ratio(count: int) -> Ball:
-        below, here = distribution.ratio(count)
-        return ball(below) / here
-
-    return distribution.log_mass(errors) + log_falling_sum(ratio, errors, distribution.support()[0])
+    terms = log_falling_fractions(distribution.ratio, errors, distribution.support()[0])
+    return distribution.log_mass(errors) + terms
 
 
 def exact_tail(distribution: Distribution, errors: int) -> Fraction:
