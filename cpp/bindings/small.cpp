@@ -12,15 +12,15 @@ std::optional<std::tuple<Word, int64_t, size_t>> of_ones(uint32_t rows, uint32_t
                                                          const Indices& one_rows,
                                                          const Indices& one_columns,
                                                          int64_t steps) {
-  require(rows && std::max(rows, columns) <= WordTable::kMost, "no small table");
+  require(rows && WordTable::holds(rows, columns), "no small table");
   require(one_rows.size() == one_columns.size(), "unequal lengths");
   WordTable table{rows, columns, {}, {}};
   for (size_t i = 0; i < one_rows.size(); i++) {
     require(one_rows(i) < rows && one_columns(i) < columns, "index out of range");
-    table.rows[one_rows(i)] |= Word{1} << one_columns(i);
+    table.rows[one_rows(i)].add(one_columns(i));
   }
   const auto first = table.rows.begin();
-  std::sort(first, first + rows);
+  std::sort(first, first + rows, [](Bits<1> a, Bits<1> b) { return a.words[0] < b.words[0]; });
   table.members = std::unique(first, first + rows) - first;
   table.columns_from_rows();
   const std::optional<Shattered> found = largest_shattered(table, steps);

@@ -27,7 +27,7 @@ class Census {
   // A class for each line: the closed or the open neighborhoods of its graph.
   void add_graphs(const Job& job, std::string_view lines, bool is_closed);
 
-  // Each table is its numbers of members and of points, and then its rows.
+  // Each table is its numbers of members and of points, and then its rows, in whole words.
   void add_tables(const Job& job, std::span<const Word> tables);
 
   std::vector<int8_t> values;
@@ -35,7 +35,9 @@ class Census {
   uint32_t classes = 0;
 
  private:
-  void add(const Job& job, const WordTable* table);
+  // Measures the class that `fill` writes into the least table that holds it, if any does.
+  template <class Fill>
+  void add(const Job& job, uint64_t members, uint64_t points, Fill fill);
 
   const std::vector<Measure> measures_;
   const int64_t steps_;

@@ -7,10 +7,6 @@
 namespace vcdim {
 namespace {
 
-using std::countr_zero;
-using std::popcount;
-using Words = std::array<Word, WordTable::kMost>;
-
 struct OutOfSteps {};
 
 class Steps {
@@ -22,89 +18,107 @@ class Steps {
   int64_t left;
 };
 
-constexpr Word bit(uint32_t at) { return Word{1} << at; }
 constexpr int floor_log2(uint32_t count) { return int(std::bit_width(count)) - 1; }
 
 // Chooses `Left` more of the candidate sets, each of which must cut every cell.
-template <int Left, int Cells>
-bool cut_cells(const Words& sets, const std::array<Word, Cells>& cells, Word candidates,
-               Word& chosen, Steps& steps) {
+template <int Left, size_t Cells, class Set, class Choice>
+bool cut_cells(const Set* sets, const std::array<Set, Cells>& cells, const Choice& candidates,
+               Choice& chosen, Steps& steps) {
   constexpr int kNeed = 1 << (Left - 1);  // on each side of each cell
-  steps.spend(Cells * popcount(candidates));
-  Word kept = 0;
-  for (Word rest = candidates; rest; rest &= rest - 1) {
-    const Word set = sets[countr_zero(rest)];
-    bool cuts = true;  // without a branch, which no processor could predict
-    for (const Word cell : cells)
-      cuts &= int{popcount(cell & set) >= kNeed} & int{popcount(cell & ~set) >= kNeed};
-    kept |= rest & -rest & -Word{cuts};
+  steps.spend(Cells * candidates.size());
+  Choice kept{};
+  if constexpr (Set::kMost == 64) {
+    for (const uint32_t at : candidates) {
+      bool cuts = true;  // without a branch, which no processor could predict
+      for (const Set& cell : cells)
+        cuts &= int{(cell & sets[at]).size() >= kNeed} & int{(cell & ~sets[at]).size() >= kNeed};
+      kept.add(at, cuts);
+    }
+  } else {  // here cells are many and long, so it pays to stop early
+    kept = candidates;
+    for (const Set& cell : cells) {
+      const int spare = cell.size() - 2 * kNeed;
+      Choice cutting{};
+      for (const uint32_t at : kept) {
+        const int beyond = (cell & sets[at]).size() - kNeed;
+        cutting.add(at, (beyond >= 0) & (beyond <= spare));
+      }
+      if ((kept = cutting).size() < Left) return false;
+    }
   }
   if constexpr (Left == 1) {
-    chosen = kept & -kept;
-    return kept;
+    if (!kept) return false;
+    chosen.add(kept.take_first());
+    return true;
   } else {
-    while (popcount(kept) >= Left) {
-      const uint32_t at = countr_zero(kept);
-      std::array<Word, 2 * Cells> halves;
-      for (int cell = 0; cell < Cells; cell++) {
+    while (kept.size() >= Left) {
+      const uint32_t at = kept.take_first();
+      std::array<Set, 2 * Cells> halves;
+      for (size_t cell = 0; cell < Cells; cell++) {
         halves[2 * cell] = cells[cell] & sets[at];
         halves[2 * cell + 1] = cells[cell] & ~sets[at];
       }
-      kept &= kept - 1;
-      if (cut_cells<Left - 1, 2 * Cells>(sets, halves, kept, chosen, steps))
-        return chosen |= bit(at), true;
+      if (cut_cells<Left - 1>(sets, halves, kept, chosen, steps)) return chosen.add(at), true;
     }
     return false;
   }
 }
 
 // The most of the first `count` sets that cut `size` elements into all possible cells.
-template <int Size = 6>
-Word most_independent(const Words& sets, uint32_t count, uint32_t size, Steps& steps) {
+template <class Choice, class Set, int Size = floor_log2(Set::kMost)>
+Choice most_independent(const Set* sets, uint32_t count, uint32_t size, Steps& steps) {
   if constexpr (Size == 0) {
-    return 0;
+    return {};
   } else {
-    Word chosen = 0;
-    if (size >> Size && cut_cells<Size, 1>(sets, {low_bits(size)}, low_bits(count), chosen, steps))
+    Choice chosen{};
+    const std::array<Set, 1> all{Set::below(size)};
+    if (size >> Size && cut_cells<Size>(sets, all, Choice::below(count), chosen, steps))
       return chosen;
-    return most_independent<Size - 1>(sets, count, size, steps);
+    return most_independent<Choice, Set, Size - 1>(sets, count, size, steps);
   }
 }
 
 // The measures that tell members apart, and so need each labeling once.
+template <class Table>
 class Members {
+  using MemberSet = typename Table::MemberSet;
+  using PointSet = typename Table::PointSet;
+
  public:
-  Members(const WordTable& table, Steps& steps)
-      : rows_(table.rows), columns_(table.columns), points_(low_bits(table.points)), steps_(steps) {
+  Members(const Table& table, Steps& steps)
+      : rows_(table.rows.data()),
+        columns_(table.columns.data()),
+        points_(PointSet::below(table.points)),
+        steps_(steps) {
     for (uint32_t row = 0; row < table.members; row++)
-      if (std::find(&rows_[0], &rows_[0] + row, rows_[row]) == &rows_[0] + row) all_ |= bit(row);
+      all_.add(row, std::find(rows_, rows_ + row, rows_[row]) == rows_ + row);
   }
 
   int littlestone() {
-    int depth = floor_log2(popcount(all_));
+    int depth = floor_log2(all_.size());
     while (!has_tree(all_, points_, depth)) depth--;
     return depth;
   }
 
   int teaching() {
     int most = 0;
-    for (Word rest = all_; rest; rest &= rest - 1)
-      while (!is_taught(countr_zero(rest), all_, points_, most)) most++;
+    for (const uint32_t row : all_)
+      while (!is_taught(row, all_, points_, most)) most++;
     return most;
   }
 
   int best_teaching() {
     for (int most = 0;; most++)
-      for (Word rest = all_; rest; rest &= rest - 1)
-        if (is_taught(countr_zero(rest), all_, points_, most)) return most;
+      for (const uint32_t row : all_)
+        if (is_taught(row, all_, points_, most)) return most;
   }
 
   int recursive_teaching() {
     int most = 0;
-    for (Word left = all_; left;) {
-      const Word before = left;
-      for (Word rest = left; rest; rest &= rest - 1)
-        if (is_taught(countr_zero(rest), left, points_, most)) left ^= rest & -rest;
+    for (MemberSet left = all_; left;) {
+      const MemberSet before = left;
+      for (const uint32_t row : before)
+        if (is_taught(row, left, points_, most)) left.flip(row);
       most += left == before;
     }
     return most;
@@ -112,19 +126,17 @@ class Members {
 
   int star() {
     int best = 0;
-    for (Word rest = all_; rest; rest &= rest - 1)
-      grow_star(countr_zero(rest), 0, all_ ^ (rest & -rest), 0, points_, best);
+    for (const uint32_t row : all_)
+      grow_star(row, {}, all_ ^ MemberSet::only(row), {}, points_, best);
     return best;
   }
 
   int no_clash(bool is_positive) {
     // Teaching the members in order never clashes.
-    const int enough = is_positive ? popcount(points_) : recursive_teaching();
+    const int enough = is_positive ? points_.size() : recursive_teaching();
     for (most_ = 0; most_ < enough; most_++) {
-      for (Word rest = all_; rest; rest &= rest - 1) {
-        const uint32_t row = countr_zero(rest);
-        taught_[row] = 0, allowed_[row] = is_positive ? rows_[row] : points_;
-      }
+      for (const uint32_t row : all_)
+        taught_[row] = {}, allowed_[row] = is_positive ? rows_[row] : points_;
       if (settle_clashes()) break;
     }
     return most_;
@@ -132,22 +144,22 @@ class Members {
 
  private:
   // The members that differ from this one at the point.
-  Word unlike(uint32_t row, uint32_t point) const {
-    return columns_[point] ^ -(rows_[row] >> point & 1);
+  MemberSet unlike(uint32_t row, uint32_t point) const {
+    return columns_[point].complemented(rows_[row].has(point));
   }
 
-  bool has_tree(Word members, Word points, int depth) {
-    if (depth <= 1) return popcount(members) > depth;
-    steps_.spend(popcount(points));
-    Word cutting = 0, roots = 0;
-    for (Word rest = points; rest; rest &= rest - 1) {
-      const Word ones = members & columns_[countr_zero(rest)];
-      const int fewer = std::min(popcount(ones), popcount(members ^ ones));
-      cutting |= rest & -rest & -Word{fewer > 1};
-      roots |= rest & -rest & -Word{fewer >> (depth - 1) > 0};
+  bool has_tree(MemberSet members, PointSet points, int depth) {
+    const int size = members.size();
+    if (depth <= 1) return size > depth;
+    steps_.spend(points.size());
+    PointSet cutting{}, roots{};
+    for (const uint32_t point : points) {
+      const int ones = (members & columns_[point]).size(), fewer = std::min(ones, size - ones);
+      cutting.add(point, fewer > 1);
+      roots.add(point, fewer >> (depth - 1) > 0);
     }
-    for (; roots; roots &= roots - 1) {
-      const Word ones = members & columns_[countr_zero(roots)];
+    for (const uint32_t root : roots) {
+      const MemberSet ones = members & columns_[root];
       if (has_tree(ones, cutting, depth - 1) && has_tree(members ^ ones, cutting, depth - 1))
         return true;
     }
@@ -155,91 +167,101 @@ class Members {
   }
 
   // Whether `most` of the allowed points tell the row from the other members.
-  bool is_taught(uint32_t row, Word members, Word allowed, int most) {
-    const Word rivals = members & ~bit(row);
+  bool is_taught(uint32_t row, MemberSet members, PointSet allowed, int most) {
+    const MemberSet rivals = members & ~MemberSet::only(row);
     if (!rivals || !most) return !rivals;
-    steps_.spend(popcount(rivals));
-    Word nearest = allowed, common = allowed;
-    for (Word rest = rivals; rest; rest &= rest - 1) {
-      const Word differences = (rows_[countr_zero(rest)] ^ rows_[row]) & allowed;
-      common &= differences;
-      if (popcount(differences) < popcount(nearest)) nearest = differences;
+    steps_.spend(rivals.size());
+    PointSet nearest = allowed, common = allowed;
+    for (const uint32_t rival : rivals) {
+      const PointSet differences = (rows_[rival] ^ rows_[row]) & allowed;
+      common = common & differences;
+      if (differences.size() < nearest.size()) nearest = differences;
     }
-    if (common || most == 1) return common;
-    for (; nearest; nearest &= nearest - 1) {
-      allowed ^= nearest & -nearest;
-      if (is_taught(row, rivals & ~unlike(row, countr_zero(nearest)), allowed, most - 1))
-        return true;
+    if (common || most == 1) return bool(common);
+    for (const uint32_t point : nearest) {
+      allowed.flip(point);
+      if (is_taught(row, rivals & ~unlike(row, point), allowed, most - 1)) return true;
     }
     return false;
   }
 
   // `free` members agree with the center on the star, and `privates` differ at one point of it.
-  void grow_star(uint32_t center, Word star, Word free, Word privates, Word candidates, int& best) {
-    best = std::max(best, popcount(star));
-    while (popcount(star) + std::min(popcount(candidates), popcount(free)) > best) {
-      steps_.spend(1 + popcount(star));
-      const uint32_t point = countr_zero(candidates);
-      candidates &= candidates - 1;
-      const Word differing = unlike(center, point), kept = privates & ~differing;
-      bool is_star = free & differing;
-      for (Word rest = star; rest && is_star; rest &= rest - 1)
-        is_star = kept & unlike(center, countr_zero(rest));
+  void grow_star(uint32_t center, PointSet star, MemberSet free, MemberSet privates,
+                 PointSet candidates, int& best) {
+    best = std::max(best, star.size());
+    while (star.size() + std::min(candidates.size(), free.size()) > best) {
+      steps_.spend(1 + star.size());
+      const uint32_t point = candidates.take_first();
+      const MemberSet differing = unlike(center, point), kept = privates & ~differing;
+      bool is_star = bool(free & differing);
+      for (PointSet rest = star; rest && is_star;)
+        is_star = bool(kept & unlike(center, rest.take_first()));
       if (is_star)
-        grow_star(center, star | bit(point), free & ~differing, kept | (free & differing),
-                  candidates, best);
+        grow_star(center, star | PointSet::only(point), free & ~differing,
+                  kept | (free & differing), candidates, best);
     }
   }
 
   // The points by which this member could still be told from the other.
-  Word options(uint32_t row, uint32_t other) const {
-    return popcount(taught_[row]) < most_ ? allowed_[row] & (rows_[row] ^ rows_[other]) : 0;
+  PointSet options(uint32_t row, uint32_t other) const {
+    return taught_[row].size() < most_ ? allowed_[row] & (rows_[row] ^ rows_[other]) : PointSet{};
   }
 
   // Branches on the clashing pair that has the fewest ways out. One that is tried is excluded.
   bool settle_clashes() {
-    steps_.spend(popcount(all_) * popcount(all_) / 2);
-    int fewest = 2 * WordTable::kMost + 1;
+    steps_.spend(all_.size() * all_.size() / 2);
+    int fewest = 2 * PointSet::kMost + 1;
     std::array<uint32_t, 2> pair{};
-    for (Word rest = all_; rest; rest &= rest - 1)
-      for (Word later = rest & (rest - 1); later; later &= later - 1) {
-        const uint32_t one = countr_zero(rest), other = countr_zero(later);
+    for (MemberSet later = all_; later;) {
+      const uint32_t one = later.take_first();
+      for (const uint32_t other : later) {
         if ((taught_[one] | taught_[other]) & (rows_[one] ^ rows_[other])) continue;
-        const int ways = popcount(options(one, other)) + popcount(options(other, one));
+        const int ways = options(one, other).size() + options(other, one).size();
         if (!ways) return false;
         if (ways < fewest) fewest = ways, pair = {one, other};
       }
+    }
     if (pair[0] == pair[1]) return true;
-    const std::array<Word, 2> before{allowed_[pair[0]], allowed_[pair[1]]};
+    const std::array<PointSet, 2> before{allowed_[pair[0]], allowed_[pair[1]]};
     for (const int side : {0, 1}) {
       const uint32_t row = pair[side];
-      for (Word rest = options(row, pair[!side]); rest; rest &= rest - 1) {
-        taught_[row] ^= rest & -rest;
+      for (const uint32_t point : options(row, pair[!side])) {
+        taught_[row].flip(point);
         if (settle_clashes()) return true;
-        taught_[row] ^= rest & -rest;
-        allowed_[row] ^= rest & -rest;
+        taught_[row].flip(point);
+        allowed_[row].flip(point);
       }
     }
     allowed_[pair[0]] = before[0], allowed_[pair[1]] = before[1];
     return false;
   }
 
-  const Words &rows_, &columns_;
-  const Word points_;
+  const PointSet* rows_;
+  const MemberSet* columns_;
+  const PointSet points_;
   Steps& steps_;
-  Word all_ = 0;
-  Words taught_, allowed_;
+  MemberSet all_{};
+  std::array<PointSet, MemberSet::kMost> taught_, allowed_;
   int most_ = 0;
 };
 
-int value_of(const WordTable& table, Measure kind, Steps& steps) {
-  if (kind == Measure::kDual)
-    return table.points ? popcount(most_independent(table.rows, table.members, table.points, steps))
-                        : -1;
+template <class Table>
+auto shattered_points(const Table& table, Steps& steps) {
+  return most_independent<typename Table::PointSet>(table.columns.data(), table.points,
+                                                    table.members, steps);
+}
+
+template <class Table>
+int value_of(const Table& table, Measure kind, Steps& steps) {
+  using MemberSet = typename Table::MemberSet;
+  if (kind == Measure::kDual) {
+    if (table.points == 0) return -1;
+    return most_independent<MemberSet>(table.rows.data(), table.members, table.points, steps)
+        .size();
+  }
   if (table.members == 0) return -1;
-  if (kind == Measure::kVc)
-    return popcount(most_independent(table.columns, table.points, table.members, steps));
-  Members members(table, steps);
+  if (kind == Measure::kVc) return shattered_points(table, steps).size();
+  Members<Table> members(table, steps);
   switch (kind) {
     case Measure::kLittlestone:
       return members.littlestone();
@@ -258,25 +280,33 @@ int value_of(const WordTable& table, Measure kind, Steps& steps) {
 
 }  // namespace
 
-void WordTable::columns_from_rows() {
-  std::fill_n(columns.begin(), points, 0);
+template <uint32_t MemberWords, uint32_t PointWords>
+void SmallTable<MemberWords, PointWords>::columns_from_rows() {
+  std::fill_n(columns.begin(), points, MemberSet{});
   for (uint32_t row = 0; row < members; row++)
-    for (Word rest = rows[row]; rest; rest &= rest - 1) columns[countr_zero(rest)] |= bit(row);
+    for (const uint32_t point : rows[row]) columns[point].add(row);
 }
 
-std::optional<int> measure(const WordTable& table, Measure kind, int64_t most_steps) {
+template <uint32_t MemberWords, uint32_t PointWords>
+std::optional<int> SmallTable<MemberWords, PointWords>::measure(Measure kind,
+                                                                int64_t most_steps) const {
   try {
     Steps steps(most_steps);
-    return value_of(table, kind, steps);
+    return value_of(*this, kind, steps);
   } catch (const OutOfSteps&) {
     return std::nullopt;
   }
 }
 
+template struct SmallTable<1, 1>;
+template struct SmallTable<2, 2>;
+template struct SmallTable<4, 4>;
+template struct SmallTable<16, 1>;
+
 std::optional<Shattered> largest_shattered(const WordTable& table, int64_t most_steps) {
   try {
     Steps steps(most_steps);
-    const Word points = most_independent(table.columns, table.points, table.members, steps);
+    const Word points = shattered_points(table, steps).words[0];
     return Shattered{points, most_steps - steps.left};
   } catch (const OutOfSteps&) {
     return std::nullopt;

@@ -1,4 +1,4 @@
-// The dimensions of a table whose rows and columns each fit in a machine word. Setting up the
+// The dimensions of a table whose rows and columns each fit in a few machine words. Setting up the
 // general searches takes longer than solving such a table, so these allocate nothing.
 #pragma once
 
@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <optional>
 
-namespace vcdim {
+#include "small/bits.hpp"
 
-using Word = uint64_t;
+namespace vcdim {
 
 enum class Measure {
   kVc,
@@ -22,19 +22,30 @@ enum class Measure {
   kPositiveNoClash,
 };
 
-constexpr Word low_bits(uint32_t count) { return count ? ~Word{0} >> (64 - count) : 0; }
-
-struct WordTable {
-  static constexpr uint32_t kMost = 64;
+template <uint32_t MemberWords, uint32_t PointWords>
+struct SmallTable {
+  using MemberSet = Bits<MemberWords>;
+  using PointSet = Bits<PointWords>;
 
   uint32_t members = 0, points = 0;
-  std::array<Word, kMost> rows, columns;  // only the first `members` and `points` are set
+  // Only the first `members` rows and `points` columns are set.
+  std::array<PointSet, MemberSet::kMost> rows;
+  std::array<MemberSet, PointSet::kMost> columns;
+
+  static bool holds(uint64_t members, uint64_t points) {
+    return members <= MemberSet::kMost && points <= PointSet::kMost;
+  }
 
   void columns_from_rows();
+
+  // A search that would pass `steps` gives nothing, and is left to the general one.
+  std::optional<int> measure(Measure kind, int64_t steps) const;
 };
 
-// A search that would pass `steps` gives nothing, and is left to the general one.
-std::optional<int> measure(const WordTable& table, Measure kind, int64_t steps);
+using WordTable = SmallTable<1, 1>;
+using DoubleTable = SmallTable<2, 2>;
+using WideTable = SmallTable<4, 4>;
+using TallTable = SmallTable<16, 1>;
 
 struct Shattered {
   Word points;

@@ -12,9 +12,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from vcdim import InputError, census, dimension, finite_class
+from vcdim import InputError, _core, census, dimension, finite_class
 from vcdim.measures.census import batches
 from vcdim.measures.dimension import kinds
+from vcdim.readers.options import ReadOptions
 
 
 @pytest.fixture(autouse=True)
@@ -65,9 +66,32 @@ def test_tables_of_any_shape():
     assert listed((one.tolist() for one in tables), kinds(), threads=1) == single
 
 
+@pytest.mark.parametrize(
+    "shape", [(65, 7), (128, 6), (129, 8), (257, 7), (1024, 6), (7, 65), (9, 256)]
+)
+def test_tables_of_several_words_are_settled_natively(shape):
+    rng = np.random.default_rng(shape)
+    tables = rng.random((2, *shape)) < [[[0.15]], [[0.5]]]
+    names = "vc", "dual", "littlestone", "teaching", "best-teaching", "recursive-teaching", "star"
+    single = [tuple(dimension(one, kind=kind).value for kind in names) for one in tables]
+    for form in tables, list(tables), tables.astype(int).tolist():
+        assert listed(form, names) == single
+    [batch] = batches.of_objects(tables, ReadOptions(), lambda: 2)
+    found = batch.measured([_core.Measure.VC], _core.Job("portable", 0, 2**30))
+    assert list(found.values) == [values[0] for values in single]
+
+
+def test_values_past_a_byte_and_tables_past_the_words():
+    singletons = np.eye(200, 199, dtype=int)
+    assert listed([singletons, np.eye(257, dtype=int)], "vc,teaching") == [(1, 199), (1, 1)]
+    assert listed([singletons[:100]], "no-clash,positive-no-clash") == [(1, 1)]
+    assert listed(np.zeros((2, 0, 3)), "vc") == listed([np.zeros((0, 3))] * 2, "vc")
+
+
 @pytest.mark.parametrize("neighborhoods", ["closed", "open"])
 def test_larger_graphs_and_searches_that_are_handed_on(tmp_path, monkeypatch, neighborhoods):
     graphs = [nx.gnp_random_graph(size, 0.4, size) for size in (1, 15, 16, 17, 28, 60, 62, 63, 70)]
+    graphs += (nx.gnp_random_graph(size, 0.05, size) for size in (64, 65, 129, 256, 257))
     single = [(dimension(one, neighborhoods=neighborhoods).value,) for one in graphs]
     for steps in 2**22, 50:
         monkeypatch.setattr(batches, "MOST_STEPS", steps)

@@ -31,8 +31,9 @@ Size = Callable[[], int]
 
 WORD = 64
 MOST_STEPS = 2**22  # some milliseconds, after which the general search is the quicker
-_TOO_LARGE = 0, WORD + 1
+_TOO_LARGE = 0, 2**31
 _BYTES_OF_A_GRAPH = 8
+_MOST_CELLS = 2**22  # in a batch from an array
 _LONGEST_LINE = 2**26
 
 
@@ -151,35 +152,49 @@ def _of_array(classes: Any, options: ReadOptions, size: Size) -> Iterator[Batch]
     import numpy as np
 
     start, (count, members, points) = 0, classes.shape
+    is_plain = type(classes) in (np.ndarray, np.memmap) and classes.dtype.kind in "biuf"
+    width, most = -(-points // WORD), 1 + _MOST_CELLS // (1 + members * max(points, WORD))
     while start < count:
-        some = classes[start : (start := start + size())]
-        is_plain = type(some) in (np.ndarray, np.memmap) and some.dtype.kind in "biuf"
-        if not (is_plain and max(members, points) <= WORD):
+        some = classes[start : (start := start + min(size(), most))]
+        if not (is_plain and _fits(members, points)):
             yield Tables(some, options)
             continue
         ones = some == 1
-        is_valid = (ones | (some == 0)).all(axis=(1, 2)) | (ones | (some == -1)).all(axis=(1, 2))
-        words = np.zeros((len(some), 2 + members), np.uint64)
-        words[:, 0], words[:, 1] = members, np.where(is_valid, points, WORD + 1)
-        words[:, 2:] = ones @ (np.uint64(1) << np.arange(points, dtype=np.uint64))
+        is_valid = (ones | (some == 0)).all(axis=(1, 2))
+        if not (is_valid.all() or (is_valid | (ones | (some == -1)).all(axis=(1, 2))).all()):
+            yield Tables(some, options)
+            continue
+        padded = np.zeros((len(some), members, WORD * width), bool)
+        padded[..., :points] = ones
+        words = np.empty((len(some), 2 + members * width), np.uint64)
+        words[:, :2] = members, points
+        words[:, 2:] = np.packbits(padded, bitorder="little").view("<u8").reshape(len(some), -1)
         yield Tables(some, options, words.ravel())
 
 
+def _fits(members: int, points: int) -> bool:
+    """Whether one of the native kernel's sizes of table holds so many members and points."""
+    return max(members, points) <= 4 * WORD or (members <= 16 * WORD and points <= WORD)
+
+
 def _as_words(source: Any, options: ReadOptions) -> Iterable[int]:
-    if type(source) is list and 0 < len(source) <= WORD and not options.stated():
+    if type(source) is list and source and _fits(len(source), 0) and not options.stated():
         with suppress(TypeError):  # the commonest form needs no reader
             widths, cells = {len(row) for row in source if type(row) is list}, {*chain(*source)}
             is_plain = all(type(row) is list for row in source) and len(widths) == 1
-            if is_plain and cells <= {0, 1} and 0 < max(widths) <= WORD:
-                return len(source), *widths, *map(labeling_of, source)
+            if is_plain and cells <= {0, 1} and max(widths) and _fits(len(source), *widths):
+                return _table_in_words(list(map(labeling_of, source)), *widths)
     family = registry.resolve(source, None, options)
-    if (
-        not isinstance(family, TabulatedClass)
-        or max(family.member_count, family.point_count) > WORD
-    ):
+    if not (isinstance(family, TabulatedClass) and _fits(family.member_count, family.point_count)):
         return _TOO_LARGE
     rows = [row for _, row in family.definition.rows(range(family.point_count), Budget())]
-    return len(rows), family.point_count, *rows
+    return _table_in_words(rows, family.point_count)
+
+
+def _table_in_words(rows: list[int], points: int) -> Iterable[int]:
+    shifts = range(0, points, WORD)
+    words = rows if len(shifts) == 1 else [(row >> at) % 2**WORD for row in rows for at in shifts]
+    return len(rows), points, *words
 
 
 def _whole_lines(path: Path, encoding: str | None, size: Size) -> Iterator[bytes]:
