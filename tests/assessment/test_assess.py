@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from joblib import effective_n_jobs
 from scipy import sparse
 from sklearn import datasets, ensemble, linear_model, preprocessing, svm, tree
 from sklearn.base import BaseEstimator
@@ -18,6 +19,7 @@ from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
+from threadpoolctl import threadpool_info
 
 from vcdim import InputError, assess, certify, risk_bound, sample_size, verify
 from vcdim.assessment.capacity.model_class import ModelClass
@@ -397,3 +399,25 @@ def test_the_model_picks_columns_by_name(tmp_path):
     model = pickle.loads(pickle.dumps(result.model))
     assert (model.predict(X[:, [2, 0]]) == model.predict(frame)).all()
     assert model.get_n_leaves() == model[-1].get_n_leaves()
+
+
+class ThreadCounter(BaseEstimator):
+    def fit(self, X, y):
+        self.threads_ = {effective_n_jobs(None), *(one["num_threads"] for one in threadpool_info())}
+        return self
+
+    def predict(self, X):
+        return np.zeros(len(X), int)
+
+
+def test_threads_reach_the_fit_and_change_no_result(cli):
+    X, y = datasets.load_breast_cancer(return_X_y=True)
+    before = threadpool_info()
+    for threads in 1, 2:
+        assert assess(ThreadCounter(), X, y, threads=threads).model.threads_ == {threads}
+    assert threadpool_info() == before
+    forest = "assess", CANCER, "--target", "diagnosis", "--model", "forest", "--json"
+    one, two = (cli(*forest, "--param", "n_estimators=5", "--threads", n).json for n in (1, 2))
+    assert one["confusion"] == two["confusion"]
+    with pytest.raises(InputError, match="number of threads"):
+        assess("tree", X, y, threads=0)

@@ -23,6 +23,7 @@ from vcdim.core.errors import InputError
 from vcdim.core.files import check_output_path
 from vcdim.core.lazy import lazy_imports
 from vcdim.readers.options import ReadKeywords, ReadOptions
+from vcdim.search.settings import MOST_THREADS
 
 with lazy_imports():  # they need scikit-learn or matplotlib
     from vcdim.assessment import assess_inputs, fitting, guarantees, learners
@@ -71,6 +72,7 @@ def assess(
     save: str | os.PathLike[str] | None = None,
     categorical: str | Iterable[str | int] | None = None,
     exclude: str | Iterable[str | int] | None = None,
+    threads: int | None = None,
     **reading: Unpack[ReadKeywords],
 ) -> Assessment:
     """Fits a copy of a classifier to a random part of the rows, and bounds its error on new ones.
@@ -105,6 +107,8 @@ def assess(
         save: A file for the fitted model, which `skops.io.load` reads.
         categorical: Columns that hold categories even if they look like numbers.
         exclude: Columns that are not to be features. They are still checked for subjects and times.
+        threads: How many the fit and the checks use. By default each library decides. An `n_jobs`
+            that the estimator states is kept.
         **reading: The keywords of `finite_class`; `columns` chooses the features.
 
     Examples:
@@ -118,6 +122,8 @@ def assess(
     gap, asked = probability(epsilon, "epsilon"), EvaluationOptions.checked(arguments)
     share = probability(holdout, "the held-out share", zero=True)
     seed = whole_number(seed, "the seed", 0, 2**64 - 1)
+    if threads is not None:
+        threads = whole_number(threads, "the number of threads", 1, MOST_THREADS)
     check_output_path("the report", html, X)
     check_model_path(save, X, html)
     if find_spec("sklearn") is None:
@@ -137,29 +143,33 @@ def assess(
         learner.estimator.set_params(delta=asked.delta, independent=True)  # checked below
     notes = len(source.examples.notes)
     split, data = _split_and_read(source, learner, share, seed)
-    checks = DependenceChecks(source.examples, source.variables(data), asked.independent)
-    if not source.are_columns_chosen:
-        leaks.check_label_again(checks.variables, source.examples)
-    copies = checks.join_rows()
-    if checks.examples is not source.examples:
-        # The checks needed the columns, and reading those needed a split, which has cut the units.
-        source.examples.notes[notes:] = checks.notes
-        source.examples = checks.examples
-        split, data = _split_and_read(source, learner, share, seed)
-    source.forget()
-    examples = source.examples
-    of_data, standard = asked.fields(examples, epsilon=gap, holdout=share), asked.standard(examples)
+    with learners.on_threads(learner.estimator, threads):
+        checks = DependenceChecks(source.examples, source.variables(data), asked.independent)
+        if not source.are_columns_chosen:
+            leaks.check_label_again(checks.variables, source.examples)
+        copies = checks.join_rows()
+        if checks.examples is not source.examples:
+            # The checks needed the columns, and reading those needed a split, which cut the units.
+            source.examples.notes[notes:] = checks.notes
+            source.examples = checks.examples
+            split, data = _split_and_read(source, learner, share, seed)
+        source.forget()
+        examples = source.examples
+        of_data, standard = (
+            asked.fields(examples, epsilon=gap, holdout=share),
+            asked.standard(examples),
+        )
 
-    fit = fitting.fit(learner, data, examples, split.training, split.held_out)
-    rows, wrong = np.concatenate(split[:2]), np.empty(len(examples), np.int8)
-    wrong[rows] = fit.predicted.codes != examples.truth.codes[rows]
-    fields = guarantees.of_fit(learner, fit, data, examples, split, gap, asked, standard)
-    bound = fields["labelled_risk"] or fields["guarantee"]
-    checks.check_fit(wrong, split.held_out if share else split.training, bound)
-    curve = None
-    if learning_curve:
-        sides = split if share else split_examples(examples, _CURVE_HOLDOUT, seed)
-        curve = tuple(measure(learner, data, examples, *sides[:2]))
+        fit = fitting.fit(learner, data, examples, split.training, split.held_out)
+        rows, wrong = np.concatenate(split[:2]), np.empty(len(examples), np.int8)
+        wrong[rows] = fit.predicted.codes != examples.truth.codes[rows]
+        fields = guarantees.of_fit(learner, fit, data, examples, split, gap, asked, standard)
+        bound = fields["labelled_risk"] or fields["guarantee"]
+        checks.check_fit(wrong, split.held_out if share else split.training, bound)
+        curve = None
+        if learning_curve:
+            sides = split if share else split_examples(examples, _CURVE_HOLDOUT, seed)
+            curve = tuple(measure(learner, data, examples, *sides[:2]))
     risks = {"held-out guarantee": fields["holdout_risk"], "training guarantee": fields["risk"]}
     commonest, guessing = tallying.guessing(examples, standard, fields["basis"])
     for_training = _FOR_A_RULE if learner.is_short else _FOR_A_CLASS

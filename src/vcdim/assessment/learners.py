@@ -1,13 +1,15 @@
 """Makes unfitted estimators, by name or as fresh copies of the user's own."""
 
 import ast
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from typing import Any
 
+from joblib import parallel_config
 from sklearn.base import clone
 from sklearn.ensemble import (
     AdaBoostClassifier,
@@ -20,6 +22,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
+from threadpoolctl import threadpool_limits
 
 from vcdim.assessment.capacity.introspection import fitted_part, parts_of
 from vcdim.assessment.short import classifiers as short
@@ -107,6 +110,19 @@ def learner(estimator: object, params: Params, seed: int) -> Learner:
         )
     came_fitted = fitted_part([estimator, settings]) is not None
     return Learner(name, model, isinstance(estimator, str), came_fitted)
+
+
+@contextmanager
+def on_threads(model: Any, threads: int | None) -> Iterator[None]:
+    """Within the block, the model and the numerical libraries use so many threads, if stated."""
+    if threads is None:
+        yield
+        return
+    for part in parts_of(model):  # LightGBM counts the cores itself
+        if type(part).__module__.startswith("lightgbm.") and getattr(part, "n_jobs", 0) is None:
+            part.set_params(n_jobs=threads)
+    with threadpool_limits(threads), parallel_config("threading", n_jobs=threads):
+        yield
 
 
 def check_blank(estimator: object, X: Any) -> None:

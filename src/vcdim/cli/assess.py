@@ -39,6 +39,7 @@ with lazy_imports():
 @click.option("--seed", default="0", metavar="N", help="For the split and the fit.")
 @click.option("--learning-curve", is_flag=True, help="Estimate the error at smaller sizes too.")
 @click.option("--save", metavar="FILE", help="Write the certified model there, for skops.")
+@click.option("--threads", metavar="N", help="For the fit; by default each library decides.")
 @evaluation_options
 @reading_options
 @click.option("--categorical", metavar="A,B,...", help="Columns to read as categories.")
