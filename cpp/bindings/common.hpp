@@ -42,6 +42,7 @@ void bind_small_classes(nb::module_& m);
 void bind_ising(nb::module_& m);
 void bind_geometry(nb::module_& m);
 void bind_types(nb::module_& m);
+void bind_text(nb::module_& m);
 void bind_formulas(nb::module_& m);
 
 }  // namespace vcdim

@@ -71,5 +71,6 @@ NB_MODULE(_core, m) {
   bind_ising(m);
   bind_geometry(m);
   bind_types(m);
+  bind_text(m);
   bind_formulas(m);
 }

@@ -341,6 +341,17 @@ class ModularArrangement(_Arrangement):
         self, columns_by_prime: array[int], dimension: int, primes: Sequence[int], /
     ) -> None: ...
 
+def split_lines(lines: str, separator: str, /) -> list[tuple[str, bool]]:
+    """For each column its cells, and whether they may need stripping. Empty for irregular lines."""
+
+class CellCodes:
+    """Numbers cells in the order in which they first appear. A zero byte ends each cell."""
+
+    def add(self, cells: bytes, codes: object, /) -> int:
+        """Writes the cells' codes to the start of an int32 array, and says how many there are."""
+    @property
+    def distinct(self) -> bytes: ...
+
 class Operation(enum.Enum):
     CONSTANT = ...
     CUT = ...

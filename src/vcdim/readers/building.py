@@ -5,7 +5,7 @@ A row of labels that is packed into one word, such as 0110 or +--+, is split int
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from math import isclose
 
@@ -32,18 +32,32 @@ _TOTAL = r"(?i)(grand )?(totals?|sum|summe|gesamt|average|mean):?"
 
 def from_rows(file: File, names: list[str], rows: Iterable[Record]) -> Table:
     """Builds a table as it stands, for a format that settles its header and decimal mark."""
-    lines, columns = array("I"), list(map(Column, names))
+    lines: range | array[int] = range(0)
+    columns = list(map(Column, names))
     for is_run, some in groupby(rows, lambda row: type(row[1]) is Run):
         size = 1 if is_run else max(64, _CELLS_TO_A_BLOCK // max(1, len(names)))
         while block := list(islice(some, size)):
             numbers, cells = zip(*block, strict=True)
-            lines.extend(range(numbers[0], numbers[0] + cells[0].size) if is_run else numbers)
+            lines = _extended(
+                lines, range(numbers[0], numbers[0] + cells[0].size) if is_run else numbers
+            )
             check_cells(file.name, len(lines) * len(names))
             for column, own in zip(columns, zip(*cells, strict=True), strict=True):
                 (column.blocks.extend if is_run else column.extend)(own)
     table = Table(file.name, columns, lines, file.notes, file.line_word, decimal=".", format="")
     table.has_row_names = file.options.row_names
     return table
+
+
+def _extended(lines: "range | array[int]", more: Sequence[int]) -> "range | array[int]":
+    """Adds line numbers, which stay a range for as long as they follow each other."""
+    if isinstance(lines, range):
+        following = range(start := lines.stop if lines else more[0], start + len(more))
+        if more == (following if isinstance(more, range) else tuple(following)):
+            return range(lines.start if lines else start, following.stop)
+        lines = array("I", lines)
+    lines.extend(more)
+    return lines
 
 
 def from_records(

@@ -55,9 +55,9 @@ class Layout:
     def rows_past(self, most: int) -> int:
         """Counts the lines from the first record on, if they could be more than `most`."""
         content = self.file.content
-        if len(content) < 2 * most:
+        if len(content) < 2 * most or (ends := content.count("\n", 0, -1)) < most:
             return 0
-        return content.count("\n", 0, -1) + 2 - content.count("\n\n") - self.head[0][0]
+        return ends + 2 - content.count("\n\n") - self.head[0][0]
 
     def skip(self, line: int, cells: list[str], what: str) -> None:
         text = next(filter(None, map(str.strip, cells)))

@@ -3,12 +3,16 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, zip_longest
 
 from vcdim.core.errors import InputError, option, quoted
+from vcdim.core.lazy import lazy_imports
 from vcdim.readers.numerals import SPREADSHEET_ERROR, is_numeral
 from vcdim.readers.text import File, either
+
+with lazy_imports():
+    from vcdim import _core
 
 Record = tuple[int, list[str]]
 
@@ -21,6 +25,7 @@ COMMENT = rf'[ \t\xa0]*+(?!{SPREADSHEET_ERROR})(?:[#%]|"[#%]++[\s"]|```)'
 TAB_BETWEEN_CELLS = r"[^\s;,|] *+\t[ \t]*+[^\s;,|]"  # other tabs only line things up
 
 _SAMPLE = 100
+_FEWEST_NATIVE = 200_000  # characters
 _BLANKS = " \t\v\f\x1c\x1d\x1e\x1f"
 
 
@@ -29,7 +34,7 @@ class Marked(list[str]):
 
 
 class Run(list[str]):
-    """Many lines without a quote, a comment or a blank: for each column, a block of its cells."""
+    """Many lines without a comment or a blank: for each column, a block of its cells."""
 
     size: int
 
@@ -53,7 +58,8 @@ def drop_remarks(file: File) -> None:
 
 def respell_quotes(file: File) -> None:
     """Doubles the quotes that Spark escapes with a backslash, if a row has no other reading."""
-    if '\\"' not in file.content or file.options.quotes is False:
+    # One character is found far sooner than two.
+    if "\\" not in file.content or '\\"' not in file.content or file.options.quotes is False:
         return
     gap = re.escape(stated_separator(file) or MARKS)
     usual = rf' *+(?:"(?:[^"]|"")*" *+|[^"{gap}\n]*+)'
@@ -93,10 +99,13 @@ def separator_of(file: File) -> str:
     return ONE_COLUMN if best == "," and _commas_are_decimal(file, samples[","]) else best
 
 
-def records(file: File, separator: str, run_on: bool = True) -> Iterator[Record]:
-    """Yields each record's first line and its cells. A quoted cell may `run_on` over lines."""
-    lines, at = file.lines(), None if separator == SPACES else separator
-    hint = re.match(HINT, file.content)
+def records(file: File, separator: str, run_on: bool = True, start: int = 0) -> Iterator[Record]:
+    """Yields each record's first line and its cells, from the line at the offset `start` on.
+
+    A quoted cell may `run_on` over lines.
+    """
+    lines, at = file.lines(start), None if separator == SPACES else separator
+    hint = not start and re.match(HINT, file.content)
     is_marked = re.compile("(?!)" if file.options.comments is False else COMMENT).match
     quote = "\0" if file.options.quotes is False else '"'
     for number, line in islice(lines, file.line_at(hint.end()) if hint else 0, None):
@@ -119,46 +128,75 @@ def by_column(file: File, found: Iterable[Record]) -> Iterator[Record]:
 
 
 def records_in_runs(file: File, separator: str, head: int) -> Iterator[Record]:
-    """Like `records`, but past the `head` and the last quote, whole blocks are split at once."""
-    last_quote = file.line_at(file.content.rfind('"') + 1)
-    for line, cells in records(file, separator):
-        if head < 0 and line > last_quote and separator not in (SPACES, ONE_COLUMN):
-            break
-        head -= type(cells) is not Marked and bool(used(cells))
-        yield line, cells
-    else:
-        return
-    is_marked = re.compile("(?!)" if file.options.comments is False else COMMENT).match
-    start = re.match(rf"(?:.*\n){{{line - 1}}}", file.content)
-    for block in file.blocks(start.end() if start else 0):
-        if run := _as_run(block := block.removesuffix("\n"), separator):
-            yield line, run
-        for number, text in enumerate([] if run else block.split("\n"), line):
-            yield number, (Marked if is_marked(text) else list)(text.split(separator))
-        line += run.size if run else block.count("\n") + 1
+    """Like `records`, but past the `head`, whole blocks are split at once.
 
-
-def _as_run(block: str, separator: str) -> Run | None:
-    """Splits a block of plain lines into columns. None if they are not all alike.
-
-    Each line's end becomes a cell, so that lines of another width show.
+    From a block with quotes that cannot be split so, lines are read singly up to the last quote.
     """
-    if "#" in block or "%" in block:
+    # `verify` loads no native code, and for a short file the loading would be a loss.
+    is_native = len(file.content) > _FEWEST_NATIVE and not file.options.rechecking
+    split = _split_natively if is_native and len(separator.encode()) == 1 else _split_plainly
+    is_marked = re.compile("(?!)" if file.options.comments is False else COMMENT).match
+    start = last_quote = 0
+    while True:
+        for line, cells in records(file, separator, start=start):
+            is_past = head < 0 and line > last_quote and separator not in (SPACES, ONE_COLUMN)
+            if is_past and "\n" not in "".join(cells):
+                break
+            head -= type(cells) is not Marked and bool(used(cells))
+            yield line, cells
+        else:
+            return
+        above = re.match(rf"(?:.*+\n){{{line - 1}}}+", file.content)
+        start = above.end() if above else 0
+        for block in file.blocks(start):
+            has_quotes, lines = '"' in block, block.removesuffix("\n")
+            is_text = has_quotes and file.options.quotes is False
+            if not is_text and (run := _as_run(lines, separator, split)):
+                yield line, run
+                line += run.size
+            elif has_quotes:
+                last_quote = file.line_at(file.content.rfind('"') + 1)
+                break
+            else:
+                for text in lines.split("\n"):
+                    yield line, (Marked if is_marked(text) else list)(text.split(separator))
+                    line += 1
+            start += len(block)
+        else:
+            return
+
+
+def _as_run(block: str, separator: str, split: Callable[[str, str], list[str]]) -> Run | None:
+    """Splits a block of plain lines into columns. None if they are not all alike."""
+    if "#" in block or "%" in block or not (run := Run(split(block, separator))):
         return None
+    run.size = run[0].count("\0")
+    return None if run[-1][0] == "\0" or "\0\0" in run[-1] else run
+
+
+def _split_plainly(block: str, separator: str) -> list[str]:
+    """Each line's end becomes a cell, so that lines of another width show."""
+    if '"' in block:
+        return []
     cells, size = (
         f"{block}\n".replace("\n", f"{separator}\n{separator}").split(separator),
         block.count("\n") + 1,
     )
     step = cells.index("\n") + 1
     if len(cells) != size * step + 1 or cells[step - 1 :: step].count("\n") != size:
-        return None
+        return []
     has_blanks = not block.isascii() or any(
         blank in block for blank in _BLANKS if blank != separator
     )
     columns = (cells[at:-1:step] for at in range(step - 1))
-    run = Run("\0".join(map(str.strip, one) if has_blanks else one) + "\0" for one in columns)
-    run.size = size
-    return None if run[-1][0] == "\0" or "\0\0" in run[-1] else run
+    return ["\0".join(map(str.strip, one) if has_blanks else one) + "\0" for one in columns]
+
+
+def _split_natively(block: str, separator: str) -> list[str]:
+    return [
+        "\0".join(map(str.strip, cells.split("\0"))) if may_have_blanks else cells
+        for cells, may_have_blanks in _core.split_lines(block, separator)
+    ]
 
 
 def _quoted_cells(

@@ -89,10 +89,10 @@ class File:
             yield self.content[start:end]
             start = end
 
-    def lines(self) -> Iterator[tuple[int, str]]:
-        """Yields each line with its number, from 1."""
-        blocks = (block.removesuffix("\n").split("\n") for block in self.blocks())
-        return enumerate((line for block in blocks for line in block), 1)
+    def lines(self, start: int = 0) -> Iterator[tuple[int, str]]:
+        """Yields each line from this offset on with its number, which counts from 1."""
+        blocks = (block.removesuffix("\n").split("\n") for block in self.blocks(start))
+        return enumerate((line for block in blocks for line in block), self.line_at(start))
 
     def line_at(self, offset: int) -> int:
         return self.content.count("\n", 0, offset) + 1

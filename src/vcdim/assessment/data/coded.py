@@ -10,7 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vcdim.core.errors import InputError
+from vcdim.core.lazy import lazy_imports
 from vcdim.readers.table import Column
+
+with lazy_imports():
+    from vcdim import _core
 
 Codes = NDArray[np.integer[Any]]
 Marks = NDArray[np.bool_]
@@ -60,14 +64,11 @@ class Coded:
 
 
 def from_column(column: Column) -> Coded:
-    return _coded(column.name, map(_cells_in, column.blocks))
-
-
-def _cells_in(block: str) -> Sequence[str]:
-    """Splits a block into cells. One-letter cells, as most labels are, take a fast path."""
-    letters = block[::2]
-    are_letters = "\0" not in letters and block.count("\0") == len(letters)
-    return letters if are_letters else block.split("\0")[:-1]
+    coder, done = _core.CellCodes(), 0
+    codes = np.empty(sum(block.count("\0") for block in column.blocks), np.int32)
+    for block in column.blocks:
+        done += coder.add(block.encode(errors="surrogatepass"), codes[done:])
+    return Coded(column.name, coder.distinct.decode(errors="surrogatepass").split("\0")[:-1], codes)
 
 
 def from_values(title: str, values: Any, rows: int | None = None, other: str = "X") -> Coded:

@@ -12,6 +12,7 @@ from vcdim.assessment.data import coded, labels
 from vcdim.assessment.data.coded import Coded
 from vcdim.assessment.data.examples import Blame, Examples
 from vcdim.assessment.data.predictions import Predictions
+from vcdim.assessment.data.variables import bare_numbers
 from vcdim.assessment.user_code import blamed_on
 from vcdim.core.errors import InputError, option, quoted, unknown
 from vcdim.readers import numerals
@@ -20,7 +21,6 @@ from vcdim.readers.table import Column, Table, listed
 Floats = NDArray[np.float64]
 
 _METHODS = "predict_proba", "decision_function"
-_OF_BARE_NUMBERS = b"0123456789.eE+-\0"
 
 
 @dataclass(frozen=True)
@@ -88,20 +88,14 @@ def from_column(table: Table, column: Column, examples: Examples, positive: str)
 
 def _bare_numbers(table: Table, column: Column) -> Floats | None:
     """Reads a column of plain numbers with a decimal point, as most scores are. Else gives None."""
-    import msgspec  # which parses numbers three times as fast as `float`, and rounds them alike
-
     is_plain = table.decimal != "," and numerals.shows_decimal(column.blocks[:1], ".")
     if not is_plain or column.is_categorical:
         return None
-    decoder, pieces = msgspec.json.Decoder(list[float]), []
+    pieces = []
     for block in filter(None, column.blocks):
-        cells = block[:-1].encode(errors="replace")
-        if not cells or cells.translate(None, _OF_BARE_NUMBERS):
+        if (numbers := bare_numbers(block)) is None:
             return None
-        try:
-            pieces.append(np.array(decoder.decode(b"[%b]" % cells.replace(b"\0", b","))))
-        except msgspec.DecodeError:
-            return None
+        pieces.append(numbers)
     return np.concatenate(pieces)
 
 

@@ -23,7 +23,9 @@ from vcdim.readers.table import Column
 
 _SAMPLED_ROWS = 2000  # the rows in a sample, which settles most questions about a column
 _FEWEST_FINE_VALUES = 20
+_CACHED_ROWS = 2**15
 _MOST_COLUMNS, _MOST_SPARSE_CELLS = 256, 20_000_000
+_OF_BARE_NUMBERS = b"0123456789.eE+-\0"
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 _MONTHS = "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"
@@ -144,13 +146,35 @@ def ranks(values: NDArray[Any]) -> NDArray[np.intp]:
     return np.asarray(np.unique(values, return_inverse=True)[1])
 
 
+def ranks_of_keys(keys: NDArray[np.uint64]) -> NDArray[np.intp]:
+    """Gives what `ranks` does, and sooner for hashes, whose high bits nearly settle their order.
+
+    NumPy sorts numbers much faster than it sorts indices, so the low bits carry each row's index.
+    """
+    low = np.uint64(2 ** len(keys).bit_length() - 1)
+    packed = keys & ~low
+    packed |= np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    packed &= low
+    ordered = keys.take(order := packed.view(np.int64))
+    if (ordered[1:] < ordered[:-1]).any():
+        settled = np.argsort(ordered, kind="stable")
+        order, ordered = order.take(settled), ordered.take(settled)
+    in_order, found = np.zeros(len(keys), np.intp), np.empty(len(keys), np.intp)
+    np.cumsum(ordered[1:] != ordered[:-1], out=in_order[1:])
+    found[order] = in_order
+    return found
+
+
 def hashed(place: int, values: NDArray[Any]) -> NDArray[np.uint64]:
     """Hashes a column. A row's key is the sum of these, so one column can be taken out again."""
-    bits = (values.astype(float) + 0.0).view(np.uint64)  # so that -0 is 0
-    bits += np.uint64(place + 1)
-    for _ in range(2):
-        bits *= _ODD
-        bits ^= bits >> np.uint64(32)
+    bits = np.add(values, 0.0, dtype=float).view(np.uint64)  # so that -0 is 0
+    for start in range(0, len(bits), _CACHED_ROWS):
+        some = bits[start : start + _CACHED_ROWS]
+        some += np.uint64(place + 1)
+        for _ in range(2):
+            some *= _ODD
+            some ^= some >> np.uint64(32)
     return np.asarray(bits)
 
 
@@ -177,8 +201,7 @@ def of_column(column: Column, rows: NDArray[np.intp], is_feature: bool = False) 
     if 4 * len(set(top := column.top())) <= len(top):  # then each distinct cell is read once
         return of_coded(coded.from_column(column).take(rows), is_feature)
     try:
-        cells = (cell for block in column.blocks for cell in block.split("\0")[:-1])
-        numbers = np.fromiter(map(_number, cells), float)
+        numbers = np.concatenate(list(map(_numbers_in, column.blocks)))
     except ValueError:
         return of_coded(coded.from_column(column).take(rows), is_feature)
     return Variable(column.name, numbers[rows], None, is_feature)
@@ -206,6 +229,26 @@ def of_coded(column: Coded, is_feature: bool = False) -> Variable:
             continue
         return Variable(column.title, numbers[column.codes], None, is_feature)
     return Variable(column.title, column.codes, texts, is_feature)
+
+
+def bare_numbers(block: str) -> NDArray[np.float64] | None:
+    """Reads a block of cells that are all numbers as JSON writes them. Else it gives None."""
+    import msgspec  # which parses numbers three times as fast as `float`, and rounds them alike
+
+    cells = block[:-1].encode(errors="replace")
+    if not cells or cells.translate(None, _OF_BARE_NUMBERS):
+        return None
+    try:
+        numbers = msgspec.json.decode(b"[%b]" % cells.replace(b"\0", b","), type=list[float])
+    except msgspec.DecodeError:
+        return None
+    return np.fromiter(numbers, float, len(numbers))
+
+
+def _numbers_in(block: str) -> NDArray[np.float64]:
+    if (numbers := bare_numbers(block)) is not None:
+        return numbers
+    return np.fromiter(map(_number, block.split("\0")[:-1]), float)
 
 
 def _number(text: str, mark: str = ".") -> float:

@@ -15,7 +15,14 @@ from numpy.typing import NDArray
 
 from vcdim.assessment.data.coded import Codes, Marks, Places
 from vcdim.assessment.data.examples import Examples
-from vcdim.assessment.data.variables import Variable, hashed, ranks, row_keys, sampled_rows
+from vcdim.assessment.data.variables import (
+    Variable,
+    hashed,
+    ranks,
+    ranks_of_keys,
+    row_keys,
+    sampled_rows,
+)
 from vcdim.assessment.dependence import neighbours, units
 from vcdim.assessment.dependence.neighbours import Floats
 from vcdim.core.caching import cached_property
@@ -57,7 +64,7 @@ class Matches:
     def among(cls, variables: Sequence[Variable], rows: int) -> "Matches":
         compared = [one for one in variables if not one.names_rows]
         columns = list(_merged(compared))
-        families = ranks(keys := row_keys(columns, rows))
+        families = ranks_of_keys(keys := row_keys(columns, rows))
         first = np.empty(families.max() + 1, np.intp)
         first[families] = np.arange(rows)
         fine = sum(
@@ -113,12 +120,15 @@ class Matches:
     def _isolated(self, families: NDArray[np.intp]) -> NDArray[np.intp]:
         """The families from which no row differs in exactly one column, precise columns aside."""
         first = np.sort(self.first)
-        places = np.searchsorted(first, self.first[families])
-        keys = self.keys[first]
-        for place, values in enumerate(self.columns):
-            if not len(families) or _is_precise(values[first[sampled_rows(len(first))]]):
-                continue
-            without = keys - hashed(place, values[first])
+        sample = first[sampled_rows(len(first))]
+        coarse = [at for at, values in enumerate(self.columns) if not _is_precise(values[sample])]
+        if not coarse or len(self.columns) == 1:  # any two families differ in a lone column
+            return families[:0] if coarse else families
+        places, keys = np.searchsorted(first, self.first[families]), self.keys[first]
+        for place in coarse:
+            if not len(families):
+                break
+            without = keys - hashed(place, self.columns[place][first])
             sieve = np.zeros(int(_SIEVE) + 1, bool)  # spares sorting all the keys
             sieve[without[places] & _SIEVE] = True
             found, times = np.unique(without[sieve[without & _SIEVE]], return_counts=True)

@@ -12,7 +12,7 @@ Floats = NDArray[np.float64]
 
 _MOST_PROBES, _FEWEST_PROBES, _MOST_PAIRS = 256, 64, 2**26
 _MOST_COLUMNS = 64
-_BATCH = 16
+_BATCH, _CACHED_ROWS = 16, 4096
 
 
 def probe_count(rows: int) -> int:
@@ -43,20 +43,39 @@ def standardised(variables: Sequence[Variable], rows: Places) -> Floats:
 def nearest(points: Floats, probes: Places, count: int) -> Iterator[tuple[Places, Places]]:
     """Yields batches of probes with the `count` nearest other rows of each, the nearest first."""
     count = min(count, points.shape[1] - 1)
-    halves = np.einsum("ij,ij->j", points, points) / 2
+    # A row's score for a probe, which rises with the distance, is one product of these.
+    lifted = np.concatenate([points, np.einsum("ij,ij->j", points, points)[None] / 2])
+    # The nearest rows in a sample set a limit, which spares keeping and sorting the rest.
+    step = max(1, int((points.shape[1] / count) ** 0.5))
+    sample = np.ascontiguousarray(lifted[:, ::step])
     for some in np.array_split(probes, -(-len(probes) // _BATCH)):
-        scores = points[:, some].T @ points
-        np.subtract(halves, scores, out=scores)  # rises with the distance
-        scores[np.arange(len(some)), some] = np.inf
-        yield some, np.array([_least(one, count) for one in scores])
+        weights = np.concatenate([-points[:, some], np.ones((1, len(some)))]).T
+        limits = np.partition(weights @ sample, count, axis=1)[:, count]
+        limits += 1e-12 * (abs(limits) + 4 * lifted[-1, some])  # products may round differently
+        found = _rows_within(weights, limits, lifted)
+        yield (
+            some,
+            np.array([_least(*one, probe, count) for one, probe in zip(found, some, strict=True)]),
+        )
 
 
-def _least(scores: Floats, count: int) -> Places:
-    """The indices of the least scores, in order. A limit from a sample spares sorting the rest."""
-    sample = scores[:: max(1, int((len(scores) / count) ** 0.5))]
-    kept = np.flatnonzero(scores <= np.partition(sample, count - 1)[count - 1])
-    kept = kept[np.argpartition(scores[kept], count - 1)[:count]]
-    return kept[np.argsort(scores[kept], kind="stable")]
+def _rows_within(weights: Floats, limits: Floats, lifted: Floats) -> list[tuple[Places, Floats]]:
+    """For each probe, the rows whose scores are within its limit, and those scores."""
+    pieces, bounds = [], limits[:, None]
+    for start in range(0, lifted.shape[1], _CACHED_ROWS):
+        scores = weights @ lifted[:, start : start + _CACHED_ROWS]
+        kept = np.flatnonzero(scores <= bounds)
+        probe, row = np.divmod(kept, scores.shape[1])
+        pieces.append((probe, start + row, scores.take(kept)))
+    probe, rows, scores = map(np.concatenate, zip(*pieces, strict=True))
+    return [(rows[own], scores[own]) for own in (probe == at for at in range(len(limits)))]
+
+
+def _least(rows: Places, scores: Floats, probe: int, count: int) -> Places:
+    """The other rows with the least scores, in order."""
+    scores[rows == probe] = np.inf
+    kept = np.argpartition(scores, count - 1)[:count]
+    return np.asarray(rows[kept[np.argsort(scores[kept], kind="stable")]])
 
 
 def some_of(rows: Places, most: int) -> Places:

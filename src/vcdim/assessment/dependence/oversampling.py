@@ -84,11 +84,13 @@ class Oversampling:
         if len(self._largest) < 2 or self.equal.max() + 1 == len(self.equal):
             return
         labels, groups = self.examples.truth.codes, self.examples.groups
-        cells = self.equal.astype(np.int64) * len(self._having) + labels
+        equal = self.equal
         if groups:  # copies within a group do no harm
+            cells = equal.astype(np.int64) * len(self._having) + labels
             cells = np.unique(cells * len(groups.values) + groups.codes) // len(groups.values)
-        distinct, sizes = np.unique(cells, return_counts=True)
-        families = {one: sizes[distinct % len(self._having) == one] for one in self._largest}
+            equal, labels = np.divmod(cells, len(self._having))
+        counts = {one: np.bincount(equal.compress(labels == one)) for one in self._largest}
+        families = {one: sizes.compress(sizes > 0) for one, sizes in counts.items()}
         for copied, plain in permutations(families, 2):
             own, other = families[copied], families[plain]
             deviations = 3 if self._having[copied] == self._having[plain] else 5
