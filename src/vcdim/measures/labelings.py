@@ -46,8 +46,8 @@ def with_labels(
     if "coordinates" in sample.evidence and sample.units:
         sample = sample._replace(evidence=sample.evidence | {"units": list(map(str, sample.units))})
     is_aside = not (missing or listed or options)
-    if is_aside and "is_aside" in counter.count_options:
-        options = {"is_aside": True}
+    if "labels" in counter.count_options:
+        options = options | {"labels": labeling}
     part = runner.next_part(most_seconds=_SECONDS_TO_COUNT_ASIDE if is_aside else inf)
     result = measure(counter, sample, part, missing, listed, options)
     if result.stopped == "time-limit" and runner.seconds_left > 0:

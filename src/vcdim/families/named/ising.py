@@ -93,7 +93,7 @@ class IsingClass(TabulatedClass):
 
     kind = "ising"
     starts_from_theorems = False  # its searcher has its own
-    count_options = ("missing", "weights_for", "is_aside")
+    count_options = ("missing", "weights_for", "labels")
 
     def __init__(self, perceptron: IsingPerceptron) -> None:
         super().__init__(perceptron)
@@ -130,7 +130,7 @@ class IsingClass(TabulatedClass):
             with runner.stoppable():
                 found.run()
         except OutOfReach as why:
-            if not options.get("is_aside"):
+            if "labels" not in options:  # their answer is not to be lost
                 raise
             runner.reporter.reason = str(why)
         return IsingCount(
