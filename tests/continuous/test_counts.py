@@ -187,6 +187,13 @@ def test_points_near_a_circle_attain_the_growth_of_ellipses():
     assert vcdim.count_labelings("ellipses", points).value == vcdim.growth("ellipses", 9).value
 
 
+@pytest.mark.parametrize("values", [3, 9, 1000])
+def test_rectangles_count_as_boxes_do_on_a_flat(values):
+    points = np.random.default_rng(values).integers(values, size=(50, 2))
+    in_space = vcdim.count_labelings("boxes:3", np.c_[np.zeros(50, int), points])
+    assert vcdim.count_labelings("rectangles", points).value == in_space.value
+
+
 def test_squares_see_distances():
     flat = [(0, 0), (10, 0), (5, 1), (5, -1)]
     assert vcdim.count_labelings("rectangles", flat).shattered

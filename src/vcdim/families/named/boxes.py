@@ -121,6 +121,8 @@ class Boxes(GeometricClass):
 
 def _count_boxes(points: Sequence[Point], budget: Budget, enough: float = inf) -> int:
     """Counts the labelings by boxes, and stops once the count is past `enough`."""
+    if len(points[0]) == 2:
+        return _count_rectangles(points, budget, enough)
     count = 1
     for last, touched in _slabs(points, budget):
         budget.spend(3 * len(last) * len(touched))
@@ -130,6 +132,36 @@ def _count_boxes(points: Sequence[Point], budget: Budget, enough: float = inf) -
                 if level & face:
                     latest[at] = starts
             count += min(latest)
+        if count > enough:
+            break
+    return count
+
+
+def _count_rectangles(points: Sequence[Point], budget: Budget, enough: float) -> int:
+    """Counts as for boxes, but a slab's heights are the bits of one number.
+
+    The choice of bottoms then changes only at the heights on the two faces, and no other is read.
+    """
+    bit = {y: 1 << at for at, y in enumerate(sorted({y for _, y in points}))}
+    columns: dict[int, int] = {}
+    for x, y in sorted(points):
+        columns[x] = columns.get(x, 0) | bit[y]
+    count, faces = 1, list(columns.values())
+    for first, left in enumerate(faces):
+        slab, steps = 0, 0
+        for right in faces[first:]:
+            slab |= right
+            heights, ahead = slab.bit_count(), left | right
+            to_left = to_right = bottoms = 0
+            while ahead:
+                ahead ^= (height := ahead & -ahead)
+                reached = (slab & height - 1).bit_count() + 1
+                to_left = reached if height & left else to_left
+                to_right = reached if height & right else to_right
+                more = (to_left if to_left < to_right else to_right) - bottoms
+                count += more * (heights - reached + 1)
+                bottoms, steps = bottoms + more, steps + 5
+        budget.spend(steps * (1 + len(bit) // 2048))
         if count > enough:
             break
     return count

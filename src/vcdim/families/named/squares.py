@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from heapq import heappop, heappush
 from itertools import accumulate
 from math import inf
 from typing import TYPE_CHECKING
@@ -74,13 +75,22 @@ class Squares(GeometricClass):
         }
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> set[int]:
-        found = {0}
-        across, upward = (list(_windows(points, axis, budget)) for axis in (0, 1))
-        for slab, shortest, too_long in across:
-            budget.spend(len(upward))
-            found.update(
-                slab & one for one, low, high in upward if low < too_long and shortest < high
-            )
+        """Lets the side grow, and meets each new window with those still open on the other axis."""
+        windows = sorted(
+            (shortest, too_long, axis, slab)
+            for axis in (0, 1)
+            for slab, shortest, too_long in _windows(points, axis, budget)
+        )
+        found, still_open = {0}, (set[int](), set[int]())
+        closing: list[tuple[float, int, int]] = []
+        for shortest, too_long, axis, slab in windows:
+            while closing and closing[0][0] <= shortest:
+                _, its_axis, closed = heappop(closing)
+                still_open[its_axis].remove(closed)
+            budget.spend(10 + len(still_open[1 - axis]))
+            found.update(map(slab.__and__, still_open[1 - axis]))
+            still_open[axis].add(slab)
+            heappush(closing, (too_long, axis, slab))
             budget.hold(found, len(points))
         return found
 
