@@ -10,6 +10,7 @@ import pytest
 import vcdim
 from vcdim import dimension, finite_class, verify
 from vcdim.families import restricted, tabulated
+from vcdim.families.explicit import WrittenOut
 from vcdim.measures.dimensions import pseudo
 
 
@@ -127,6 +128,19 @@ def test_a_large_table_has_its_ones_in_the_same_order(monkeypatch):
     monkeypatch.setattr(tabulated, "_MOST_LABELS_WITHOUT_NUMPY", 0)
     monkeypatch.setattr(tabulated, "_LABELS_AT_ONCE", 100)
     assert finite_class("discs", scattered(13)).fingerprint == digest
+
+
+@pytest.mark.parametrize("form", ["dual({0})", "either({0},{1})", "dual(either({1},{0}))"])
+def test_combinators_of_sparse_tables_stay_sparse(monkeypatch, tmp_path, form):
+    def named(vertices):
+        ring = [(at, (at + 1) % vertices) for at in range(vertices)]
+        files = tmp_path / "ring.edgelist", tmp_path / "turned.edgelist"
+        return form.format(written(files[0], ring), written(files[1], [*ring[::-1], (0, 5)]))
+
+    assert dimension(named(20_000)).value == 2
+    digest = finite_class(named(12)).fingerprint
+    monkeypatch.setattr(WrittenOut, "sparse_rows", lambda _: None)
+    assert finite_class(named(12)).fingerprint == digest
 
 
 def test_the_pseudo_dimension_is_at_most_the_orders_of_the_members():

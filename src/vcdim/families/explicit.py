@@ -13,7 +13,7 @@ from vcdim.core.arguments import whole_number
 from vcdim.core.bits import as_signs
 from vcdim.core.caching import cached_property
 from vcdim.core.errors import InputError, OutOfReach, quoted
-from vcdim.core.stopping import Budget
+from vcdim.core.stopping import Budget, spend
 from vcdim.families.finite_class import FiniteClass
 from vcdim.families.structured import NumberedMember, StructuredClass, Transposed
 from vcdim.families.tabulated import TabulatedClass, WitnessReport
@@ -187,6 +187,13 @@ class WrittenOut(StructuredClass):
 
     def contains(self, member: int, point: int) -> bool:
         return (member, point) in self._ones
+
+    def sparse_rows(self) -> list[list[int]]:
+        rows: list[list[int]] = [[] for _ in range(self.member_count)]
+        spend(len(self._table.one_rows))
+        for row, column in zip(self._table.one_rows, self._table.one_columns, strict=True):
+            rows[row].append(column)
+        return [sorted(set(ones)) for ones in rows]
 
     def label(self, points: Sequence[int]) -> Iterator[tuple[int, ...]]:
         """Makes one pass over the ones, since the table is often sparse."""

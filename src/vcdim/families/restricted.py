@@ -9,7 +9,7 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from vcdim.core.bits import labeling_of
+from vcdim.core.bits import labeling_of, ones_of
 from vcdim.core.caching import cached_property
 from vcdim.core.errors import OutOfReach
 from vcdim.core.lazy import lazy_imports
@@ -100,6 +100,10 @@ class Restricted(StructuredClass):
 
     def point_name(self, point: int) -> str:
         return self.names[point]
+
+    def sparse_rows(self) -> list[list[int]]:
+        rows = self.rows(range(self.point_count), Budget())
+        return [list(ones_of(row)) for _, row in rows]
 
     def label(self, points: Sequence[int]) -> Iterator[tuple[int, ...]]:
         return (tuple(at for at in points if row >> at & 1) for row in self.labelings)

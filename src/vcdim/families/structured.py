@@ -143,6 +143,10 @@ class StructuredClass(FiniteClass, Named):
             budget.spend(4 * len(points))
             yield member, labeling_of(self.contains(member, point) for point in points)
 
+    def sparse_rows(self) -> list[list[int]] | None:
+        """Each member's points in rising order, if those are known without a look at each label."""
+        return None
+
     def members_by_labeling(self, points: Sequence[int], budget: Budget) -> dict[int, int]:
         """Gives the first member that has each labeling."""
         members: dict[int, int] = {}
@@ -222,6 +226,16 @@ class Transposed(StructuredClass):
 
     def contains(self, member: int, point: int) -> bool:
         return self.primal.contains(point, member)
+
+    def sparse_rows(self) -> list[list[int]] | None:
+        if (rows := self.primal.sparse_rows()) is None:
+            return None
+        columns: list[list[int]] = [[] for _ in range(self.member_count)]
+        for row, ones in enumerate(rows):
+            spend(1 + len(ones))
+            for column in ones:
+                columns[column].append(row)
+        return columns
 
     def member_name(self, member: int) -> str:
         return self.primal.point_name(member)

@@ -188,6 +188,12 @@ class TabulatedClass(HypothesisClass):
 
     def table(self) -> "Incidence":
         """Works the table out anew."""
+        if (sparse := self.definition.sparse_rows()) is not None:
+            table = Incidence(self.name, *self._names(list(range(len(sparse)))))
+            for row, ones in enumerate(sparse):
+                spend(20 + len(ones))
+                table.add_row(row, ones)
+            return table
         self.require_table()
         members, labelings = list[int](), list[int]()
         (budget := Budget(inf)).spend(self.point_count)

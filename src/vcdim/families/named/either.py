@@ -58,6 +58,12 @@ class Either(CombinedTable):
             return found
         return NumberedMember(self, which * self.first.member_count + found.number)
 
+    def sparse_rows(self) -> list[list[int]] | None:
+        if (own := self.first.sparse_rows()) is None or (more := self.second.sparse_rows()) is None:
+            return None
+        in_first = {self.in_second(point): point for point in range(self.point_count)}
+        return own + [sorted(map(in_first.__getitem__, ones)) for ones in more]
+
     def smaller_cases(self) -> Iterator[SmallerCase]:
         yield from self.first.itself_or_smaller()
         for case in self.second.itself_or_smaller() if self._is_aligned else ():
