@@ -54,6 +54,14 @@ void bind_best_members(nb::module_& m) {
                                                : std::move(boxes));
            })
       .def(
+          "add_half_planes",
+          [](NearestMember& self, const std::vector<PlanePoint>& points, const Job& job) {
+            require(points.size() == self.points, "other points");
+            for (const auto [x, y] : points) require((x | y) >> 62 == 0, "coordinate out of range");
+            self.parts.push_back(half_planes_on(job, points));
+          },
+          WithoutGil())
+      .def(
           "distance",
           [](const NearestMember& self, std::vector<uint64_t> bits, const Job& job) {
             require(!self.parts.empty() && bits.size() == words_for(self.points),

@@ -4,6 +4,8 @@
 #include <random>
 #include <utility>
 
+#include "portable/wide.hpp"
+
 namespace vcdim {
 namespace {
 
@@ -238,6 +240,96 @@ class Boxes final : public Members {
   std::vector<Range> all_faces_;
 };
 
+// A direction turns half round, and the order of the points along it changes wherever it is at a
+// right angle to a pair. Each change moves one point past a cut, whose sum then follows from that
+// of the cut before. Every half-plane is one side of a cut in one of these orders.
+class HalfPlanes final : public Members {
+ public:
+  HalfPlanes(const Job& job, const std::vector<PlanePoint>& points) : places_(points) {
+    std::sort(places_.begin(), places_.end());
+    places_.erase(std::unique(places_.begin(), places_.end()), places_.end());
+    if (places_.size() > UINT16_MAX) throw TooLarge();
+    for (const PlanePoint& point : points)
+      place_of_.push_back(std::lower_bound(places_.begin(), places_.end(), point) -
+                          places_.begin());
+
+    Points order = up_to(places_.size()), position = order, run_end(order.size()), run_starts;
+    for (const uint32_t place : order) steps_.push_back({uint16_t(place), uint16_t(place)});
+    const std::vector<Pair> pairs = pairs_by_slope(job);
+    for (auto pair = pairs.begin(); pair != pairs.end();) {
+      job.check();
+      // The points of one line are next to each other, and their order is reversed.
+      for (const Pair first = *pair; pair != pairs.end() && !is_flatter(first, *pair); pair++) {
+        const auto [low, high] = std::minmax(position[pair->left], position[pair->right]);
+        if (!run_end[low]) run_starts.push_back(low);
+        run_end[low] = std::max(run_end[low], high + 1);
+      }
+      std::sort(run_starts.begin(), run_starts.end());
+      uint32_t reached = 0;
+      for (const uint32_t start : run_starts) {
+        const uint32_t end = std::exchange(run_end[start], 0);
+        if (start < reached) continue;
+        std::reverse(order.begin() + start, order.begin() + (reached = end));
+        for (uint32_t at = start; at < end; at++) {
+          position[order[at]] = at;
+          if (at + 1 < end) steps_.push_back({uint16_t(at), uint16_t(order[at])});
+        }
+      }
+      run_starts.clear();
+    }
+  }
+
+  int64_t best_gain(const Signs& signs, Effort& effort) const override {
+    effort.spend(steps_.size() + 2 * signs.points + 100);
+    std::vector<int32_t> weights(places_.size()), sums(places_.size() + 1);
+    for (uint32_t point = 0; point < signs.points; point++)
+      weights[place_of_[point]] += signs[point];
+    int32_t most = 0, least = 0;
+    for (const auto [cut, place] : steps_) {
+      const int32_t sum = sums[cut + 1] = sums[cut] + weights[place];
+      most = std::max(most, sum), least = std::min(least, sum);
+    }
+    return std::max(most, sums.back() - least);
+  }
+
+ private:
+  struct Pair {
+    uint16_t left, right;
+  };
+  struct Step {
+    uint16_t cut, place_after;
+  };
+
+  // Whether the first pair has the lesser slope. An upright pair has the greatest.
+  bool is_flatter(Pair a, Pair b) const {
+    const auto along = [&](Pair pair, int axis) {
+      return places_[pair.right][axis] - places_[pair.left][axis];
+    };
+    // The difference of two products, modulo 2^128.
+    const auto times = [](int64_t rise, uint64_t run) {
+      return Wide(uint64_t(rise)) * run + (rise < 0 ? Wide(0 - run) * kHalf * kHalf : Wide(0));
+    };
+    return high_word(times(along(a, 1), along(b, 0)) + times(-along(b, 1), along(a, 0))) >> 63;
+  }
+  static constexpr uint64_t kHalf = uint64_t{1} << 32;
+
+  std::vector<Pair> pairs_by_slope(const Job& job) const {
+    std::vector<Pair> pairs;
+    pairs.reserve(places_.size() * (places_.size() - 1) / 2);
+    for (uint16_t right = 0; right < places_.size(); right++)
+      for (uint16_t left = 0; left < right; left++) pairs.push_back({left, right});
+    std::sort(pairs.begin(), pairs.end(), [&](Pair a, Pair b) {
+      job.check();
+      return is_flatter(a, b);
+    });
+    return pairs;
+  }
+
+  std::vector<PlanePoint> places_;  // the different points, in dictionary order
+  Points place_of_;
+  std::vector<Step> steps_;
+};
+
 class Complements final : public Members {
  public:
   explicit Complements(std::unique_ptr<Members> inner) : inner_(std::move(inner)) {}
@@ -281,6 +373,10 @@ std::unique_ptr<Members> runs_along(const Points& levels, std::array<uint32_t, 2
 
 std::unique_ptr<Members> boxes_on(const std::vector<Points>& levels) {
   return std::make_unique<Boxes>(levels);
+}
+
+std::unique_ptr<Members> half_planes_on(const Job& job, const std::vector<PlanePoint>& points) {
+  return std::make_unique<HalfPlanes>(job, points);
 }
 
 std::unique_ptr<Members> complements_of(std::unique_ptr<Members> members) {

@@ -54,6 +54,10 @@ std::unique_ptr<Members> runs_along(const Points& levels, std::array<uint32_t, 2
 // Axis-parallel boxes on two or more axes, the empty one included.
 std::unique_ptr<Members> boxes_on(const std::vector<Points>& levels);
 
+// Half-planes. The coordinates are at least 0 and below 2^62.
+using PlanePoint = std::array<int64_t, 2>;
+std::unique_ptr<Members> half_planes_on(const Job& job, const std::vector<PlanePoint>& points);
+
 std::unique_ptr<Members> complements_of(std::unique_ptr<Members> members);
 
 // A class with the members of all its parts.

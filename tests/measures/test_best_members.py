@@ -22,6 +22,7 @@ SWEPT = [
     *("halfspaces:1", "stumps:1", "stumps:3", "trees:2,leaves=2", "rectangles", "boxes:3"),
     *("complement(rectangles)", "either(stumps:2,complement(rectangles))"),
     *("either(rectangles,complement(rectangles))", "intersection(rectangles,squares)"),
+    *("halfspaces:2", "either(halfspaces:2,rectangles)"),
 ]
 
 
@@ -42,12 +43,13 @@ def compare_with_list(family, points, draws, reference):
 
 
 @pytest.mark.parametrize("name", SWEPT)
-def test_a_sweep_finds_the_nearest_labeling(name):
-    """Few values make ties and repeated points."""
+def test_a_sweep_finds_the_nearest_labeling(monkeypatch, name):
+    """Few values make ties, lines and repeated points."""
+    monkeypatch.setattr(reference_signs, "_MOST_LISTED_IN_PLANE", 0)
     family, draws = registry.resolve(name), random.Random(name)
-    most = 70 if name in ("rays", "intervals", "stumps:3") else 20
+    most = 70 if name in ("rays", "intervals", "stumps:3", "halfspaces:2") else 20
     for size in 1, 2, 3, 7, 12, most:
-        for values in 1, 2, 4, 1000:
+        for values in 1, 2, 4, 1000, 2**62:
             points = [
                 tuple(draws.randrange(values) for _ in range(family.features)) for _ in range(size)
             ]

@@ -17,6 +17,7 @@ from vcdim.readers.incidence import Incidence
 from vcdim.shapes import Point
 
 _MOST_SUMS = 2**16  # in one draw for boxes: the slabs, times the levels on the last axis
+_MOST_LISTED_IN_PLANE, _SLOPES = 200, 8
 _SIGNS_AT_ONCE, _MOST_STEPS, _MOST_SIGNS = 2**18, 2**26, 2**22
 
 
@@ -29,7 +30,7 @@ class Gains(NamedTuple):
 
 
 def of_shapes(family: GeometricClass, points: Sequence[Point]) -> Gains | None:
-    """None unless the class is made of runs along an axis, of boxes, and of their outsides."""
+    """None unless the class is made of runs along an axis, half-planes, boxes or their outsides."""
     levels = [_levels(column) for column in zip(*points, strict=True)]
     if runs := family.runs:
         return Gains(partial(_by_runs, levels[0], runs), len(points) * min(sum(runs), len(points)))
@@ -42,6 +43,8 @@ def of_shapes(family: GeometricClass, points: Sequence[Point]) -> Gains | None:
         elif form == forms.complement(forms.BOX):
             boxes = _of_boxes(levels)
             parts.append(boxes._replace(of_signs=partial(_by_complements, boxes)))
+        elif form == forms.HALFSPACE and len(levels) == 2 and len(points) > _MOST_LISTED_IN_PLANE:
+            parts.append(_of_half_planes(points))
         else:
             return None
     return Gains(
@@ -104,6 +107,22 @@ def _by_runs(levels: Any, runs: tuple[int, int], signs: Any) -> Any:
 
 def _by_complements(inner: Gains, signs: Any) -> Any:
     return signs.sum(1) + inner.of_signs(-signs)
+
+
+def _of_half_planes(points: Sequence[Point]) -> Gains:
+    """Tries the cuts across some directions, which are spread over the box around the points."""
+    width, height = (max(column) - min(column) or 1 for column in zip(*points, strict=True))
+    slopes = range(-_SLOPES, _SLOPES)
+    directions = [*((_SLOPES, by) for by in slopes), *((-by, _SLOPES) for by in slopes)]
+    orders = []
+    for a, b in directions:
+        spend(5 * len(points))
+        orders.append(_levels([a * height * x + b * width * y for x, y in points]))
+    return Gains(
+        lambda signs: np.max([_by_runs(order, (2, 2), signs) for order in orders], 0),
+        4 * len(points) * len(orders),
+        tries_all=False,
+    )
 
 
 def _of_boxes(levels: list[Any]) -> Gains:

@@ -70,7 +70,7 @@ def _agreement(
     if mean > saved.upper + radius or (tries_all and mean < saved.lower - radius):
         raise Refuted(f"{found} ± {radius:.4f}")
     if not tries_all:
-        caveats += ("Only the boxes on a grid were tried, so too high a value would pass.",)
+        caveats += ("Only the members on a grid were tried, so too high a value would pass.",)
     finding = f"{found} ± {radius:.4f}, which agrees"
     return CheckReport(finding, (), ("That is an estimate, and no proof.", *caveats))
 
