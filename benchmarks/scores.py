@@ -1,14 +1,18 @@
 """What choosing a threshold costs: in time against labels, and in caution against MAPIE.
 
+The part `pandas` times `certify` on text labels, with and without an unused column of scores.
 The comparison with MAPIE needs `pip install mapie`.
 """
 
 import argparse
+import os
 import statistics
+import sys
 import tempfile
 from pathlib import Path
 
-from harness import VCDIM, agree, measure_in_turns
+from both_ends import PANDAS
+from harness import VCDIM, agree, heading, measure_in_turns, row
 
 LIMITS = {"recall": 0.9}, {"precision": 0.9}, {"recall": 0.8, "precision": 0.75}
 
@@ -53,6 +57,33 @@ def against_labels(rows: int, rounds: int) -> None:
     for job, run in zip(("labels", *(f"scores, `{one}`" for one in limits)), runs, strict=True):
         ratio = run.seconds / runs[0].seconds
         print(f"| {job} | {run.seconds:.3g} s | {run.megabytes:.0f} MB | {ratio:.2f} |")
+
+
+def write_text_labels(path: Path, rows: int, with_scores: bool) -> None:
+    import numpy as np
+
+    draw, names = np.random.default_rng(0), np.array(["cat", "dog", "bird"])
+    line = "{},{},{:.6f}\n" if with_scores else "{},{}\n"
+    with open(path, "w") as file:
+        print("truth,a" + ",score" * with_scores, file=file)
+        for _ in range(rows // _BLOCK):
+            truth, guess = names[draw.integers(3, size=(2, _BLOCK))]
+            predicted = np.where(draw.random(_BLOCK) < 0.9, truth, guess)
+            columns = truth.tolist(), predicted.tolist(), draw.random(_BLOCK).tolist()
+            file.writelines(map(line.format, *columns))
+
+
+def against_pandas(rows: int, rounds: int) -> None:
+    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    heading(f"`certify` on {rows:,} rows beside `read_csv` and `crosstab`, on one thread")
+    with tempfile.TemporaryDirectory() as scratch:
+        for with_scores in False, True:
+            write_text_labels(path := Path(scratch, "labels.csv"), rows, with_scores)
+            certify = [VCDIM, "certify", path, "--truth", "truth", "--prediction", "a", "--json"]
+            ours, theirs = measure_in_turns([certify, [sys.executable, "-c", PANDAS, path]], rounds)
+            cells = sorted(int(word) for word in theirs.output.split() if word.isdecimal())
+            agree("the matrix", sorted(one["rows"] for one in ours.result["confusion"]), cells)
+            row("three text labels" + " and a column of scores" * with_scores, ours, theirs)
 
 
 def against_mapie() -> None:
@@ -107,8 +138,9 @@ def against_mapie() -> None:
 
 if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("part", choices=("time", "mapie"))
+    options.add_argument("part", choices=("time", "pandas", "mapie"))
     options.add_argument("--rows", type=int, default=10**7)
     options.add_argument("--rounds", type=int, default=3)
     given = options.parse_args()
-    against_labels(given.rows, given.rounds) if given.part == "time" else against_mapie()
+    timed = {"time": against_labels, "pandas": against_pandas}.get(given.part)
+    timed(given.rows, given.rounds) if timed else against_mapie()
