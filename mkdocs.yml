@@ -38,13 +38,13 @@ nav:
       - Researchers: tutorials/researcher.md
       - Practitioners: tutorials/practitioner.md
   - How-to guides:
-      [explore.md, assess.md, certify.md, thresholds.md, dependence.md, short-models.md, your-model.md, count.md, members.md, continuous.md,
+      [explore.md, assess.md, certify.md, thresholds.md, dependence.md, short-models.md, your-model.md, count.md, members.md, formulas.md, continuous.md,
        census.md, symmetry.md, long-searches.md]
   - Reference:
       [commands.md, api/functions.md, api/results.md, api/estimators.md, api/de-mello.md, classes.md,
        measures.md, bounds.md, files.md, tables.md, ising.md, hadamard.md, de-mello.md, formats.md,
        benchmarks.md, licences.md]
   - Proofs:
-      [textbook-classes.md, model-bounds.md, ising-limit.md, guarantee-proofs.md, pruning.md,
+      [textbook-classes.md, model-bounds.md, formula-bounds.md, ising-limit.md, guarantee-proofs.md, pruning.md,
        count-method.md, order-types.md, encodings.md]
   - Contributing: [architecture.md, development.md]

@@ -17,7 +17,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-collect_ignore = ["readers/fuzz.py"]  # a script, which needs atheris
+collect_ignore = ["readers/fuzz.py", "formulas/fuzz.py"]  # scripts, which need atheris
 
 
 def pytest_runtest_setup(item):

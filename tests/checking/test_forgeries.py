@@ -66,6 +66,10 @@ RESULTS = {
     "dimension by theorem": (lambda: vcdim.dimension("trees:3,leaves=4"), None),
     "dimension with a set by theorem": (lambda: vcdim.dimension("rectangles"), None),
     "infinite dimension": (lambda: vcdim.dimension("trees:3"), None),
+    "dimension of a formula": (lambda: sample("dimension-formula"), None),
+    "growth of a formula": (lambda: sample("growth-formula"), None),
+    "count of a formula": (lambda: sample("count-formula"), None),
+    "count of a linear formula": (lambda: vcdim.count_labelings("{y > a*x+b}", PLANE), PLANE),
     "dimension of a function": (lambda: vcdim.dimension(OWN), None),
     "no member": (lambda: vcdim.dimension([]), None),
     **{
