@@ -11,6 +11,7 @@ from pathlib import Path
 
 import brute_force
 import pytest
+from random_formulas import labeling
 from released import record
 
 import vcdim
@@ -331,9 +332,24 @@ def type_of_three(texts):
     return sorted(heights) in (heights, heights[::-1])
 
 
+def holds_for_a_formula(honest, saved, key):
+    """Whether the members still give their labelings, by Python's own evaluation."""
+    if key in ("lower", "upper"):
+        return saved["lower"] <= honest["lower"] and saved["upper"] >= honest["upper"]
+    points = [point_from_text(text, has_decimals=True) for text in saved.get("witness", ())]
+    if saved["quantity"] == "count":
+        points = [[x * Fraction(saved["units"][0]) for x in row] for row in saved["coordinates"]]
+    members = saved["members"].items()
+    return all(labeling(saved["class"], one, points) == signs for signs, one in members) and (
+        key in ("members", "witness", "class") or (key, saved[key]) == ("missing", "+--+")
+    )
+
+
 def is_still_true(honest, saved, key):
     """By brute force, or since the edit only takes a claim away. False if that is not clear."""
     value = saved[key]
+    if honest["class"] and honest["class"].startswith("{") and "members" in honest:
+        return holds_for_a_formula(honest, saved, key)
     if key == "construction":  # without it the theorems are applied again
         return value is None or with_sorted_blocks(value) == with_sorted_blocks(honest[key])
     if saved["quantity"] in ("sample-size", "bound") or (

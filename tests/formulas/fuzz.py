@@ -1,4 +1,4 @@
-"""Fuzzes the parser and the bounds with atheris: python tests/formulas/fuzz.py -max_total_time=60"""
+"""Fuzzes the parser and the bounds: `python tests/formulas/fuzz.py -max_total_time=60`."""
 
 import sys
 

@@ -171,7 +171,9 @@ def _of_formula(family: TheoremClass, known: Dimension, runner: Runner) -> Dimen
     with runner.stoppable():
         search = _DimensionSearch(family, state, runner)
         if known.lower <= most and search.is_open():
-            search.run(inf) if has_time else search.climb_briefly(BRIEF_WORK)
+            search.climb_briefly(BRIEF_WORK)  # also with a time limit, which thus never finds less
+            if has_time:
+                search.run(inf)
     found = DimensionBounds(state.lower, None, state.witness)
     result = Narrowed([family], [found, *family.facts()]).known_dimension()
     ending = runner.reporter.ending(is_open=not result.exact)
