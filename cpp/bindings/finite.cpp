@@ -55,6 +55,8 @@ void bind_finite_classes(nb::module_& m) {
       .def_static("from_bits", from_bits, WithoutGil())
       .def_prop_ro("rows", &SetSystem::rows)
       .def_prop_ro("points", &SetSystem::points)
+      .def("ones_of_first", &SetSystem::ones_of_first)
+      .def("points_of_columns", &SetSystem::points_of_columns, WithoutGil())
       .def("ones",
            [](const SetSystem& system, uint32_t point) {
              require(point < system.points(), "no such point");
@@ -117,12 +119,20 @@ void bind_finite_classes(nb::module_& m) {
       },
       WithoutGil());
   m.def(
+      "grow_by_swaps",
+      [](const SetSystem& system, const Points& start, size_t points, const Job& job) {
+        require(system.rows() > 0 && start.size() <= points, "no rows, or too many points");
+        for (const uint32_t point : start) require(point < system.points(), "no such point");
+        return grow_by_swaps(job, system, start, points);
+      },
+      WithoutGil());
+  m.def(
       "grow_columns",
-      [](const SetSystem& system, const TableGroup& group, const Counts& most, uint64_t floor,
-         const Job& job, const Unit& unit) {
+      [](const SetSystem& system, const TableGroup& group, bool is_connected, const Counts& most,
+         uint64_t floor, const Job& job, const Unit& unit) {
         require(system.rows() > 0 && !most.empty(), "no rows, or no bounds");
         require(group.points == system.points(), "another table's group");
-        return grow(job, system, group, most, floor, unit);
+        return (is_connected ? grow_connected : grow)(job, system, group, most, floor, unit);
       },
       WithoutGil());
 }

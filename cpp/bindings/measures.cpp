@@ -1,7 +1,9 @@
 #include "bindings/common.hpp"
+#include "finite/table_symmetry.hpp"
 #include "measures/distances.hpp"
 #include "measures/mistake_trees.hpp"
 #include "measures/shattered_sets.hpp"
+#include "measures/sparse_stars.hpp"
 #include "measures/stars.hpp"
 #include "measures/teaching_sets.hpp"
 
@@ -20,6 +22,15 @@ void require_size(uint32_t size, uint32_t least) {
   require(least <= size && size <= 30, "size out of range");
 }
 
+void require_members(const SetSystem& system, const Points& rows, const Points& members) {
+  require(!rows.empty(), "no rows");
+  require(std::adjacent_find(rows.begin(), rows.end(), std::greater_equal()) == rows.end(),
+          "the rows must ascend");
+  require_below(rows, system.rows());
+  for (const uint32_t member : members)
+    require(std::binary_search(rows.begin(), rows.end(), member), "a member is no row");
+}
+
 void bind_dense_table(nb::module_& m) {
   nb::class_<DenseTable>(m, "DenseTable")
       .def_static(
@@ -28,24 +39,26 @@ void bind_dense_table(nb::module_& m) {
             require(system.rows() > 0, "no rows");
             return new DenseTable(job, system);
           },
-          KeepsTable(), WithoutGil())
-      .def(
-          "row_images",
-          [](const DenseTable& table, const Points& images, const Job& job) {
-            require_permutation(images, table.system.points(), 2);
-            return table.row_images(job, images);
-          },
-          WithoutGil())
-      .def("points_of_columns", &DenseTable::points_of_columns, WithoutGil());
+          KeepsTable(), WithoutGil());
+  m.def(
+      "row_images",
+      [](const SetSystem& system, const Points& signed_images, const Job& job) {
+        require_permutation(signed_images, system.points(), 2);
+        Points images = row_images(job, system, signed_images);
+        require(images.size() == system.rows(), "that is no symmetry");
+        return images;
+      },
+      WithoutGil());
 }
 
 void bind_mistake_trees(nb::module_& m) {
   nb::class_<MistakeTrees>(m, "MistakeTrees")
       .def_static(
           "of",
-          [](const SetSystem& system, const Points& leaders, size_t memo_bytes, const Job& job) {
+          [](const SetSystem& system, const Points& leaders, size_t memo_bytes,
+             uint32_t labels_for_a_one, const Job& job) {
             require(system.rows() > 0, "no rows");
-            return new MistakeTrees(job, system, leaders, memo_bytes);
+            return new MistakeTrees(job, system, leaders, memo_bytes, labels_for_a_one);
           },
           KeepsTable(), WithoutGil())
       .def(
@@ -73,19 +86,25 @@ void bind_teaching_sets(nb::module_& m) {
           "of",
           [](const DenseTable& table, const Points& rows, const Points& members, uint32_t most,
              TeachingRound::Mode mode, uint32_t slices, const Job& job) {
-            require(!rows.empty() && slices > 0, "no rows, or no slices");
-            require(
-                std::adjacent_find(rows.begin(), rows.end(), std::greater_equal()) == rows.end(),
-                "the rows must ascend");
-            require_below(rows, table.system.rows());
-            for (const uint32_t member : members)
-              require(std::binary_search(rows.begin(), rows.end(), member), "a member is no row");
+            require_members(table.system, rows, members);
+            require(slices > 0, "no slices");
             return new TeachingRound(job, table, rows, members, most, mode, slices);
+          },
+          KeepsTable(), WithoutGil())
+      .def_static(
+          "of_sparse",
+          [](const SetSystem& system, const Points& rows, const Points& members, uint32_t most,
+             TeachingRound::Mode mode, const Points& leaders, const Job&) {
+            require_members(system, rows, members);
+            require(leaders.empty() || leaders.size() == rows.size(), "unequal lengths");
+            require_below(leaders, members.size());
+            return new TeachingRound(system, rows, members, most, mode, leaders);
           },
           KeepsTable(), WithoutGil())
       .def("work", &TeachingRound::work, WithoutGil())
       .def_ro("sets", &TeachingRound::sets)
-      .def_ro("forced", &TeachingRound::forced)
+      .def_ro("taught", &TeachingRound::taught)
+      .def_ro("needed", &TeachingRound::needed)
       .def_ro("refuted", &TeachingRound::refuted);
 }
 
@@ -99,11 +118,26 @@ void bind_stars(nb::module_& m) {
             return new Stars(job, table, centers, seed);
           },
           KeepsTable(), WithoutGil())
+      .def("offer", &Stars::offer)
       .def("guess", &Stars::guess, WithoutGil())
       .def("search", &Stars::search, WithoutGil())
       .def("at_most", &Stars::at_most)
       .def_ro("best_center", &Stars::best_center)
       .def_ro("best_points", &Stars::best_points);
+
+  nb::class_<StarBounds>(m, "StarBounds")
+      .def_ro("center", &StarBounds::center)
+      .def_ro("points", &StarBounds::points)
+      .def_ro("without_center", &StarBounds::without_center)
+      .def_ro("upper", &StarBounds::upper);
+  m.def(
+      "bound_stars",
+      [](const SetSystem& system, const Points& centers, const Job& job) {
+        require(system.points() > 0, "no points");
+        require_below(centers, system.rows());
+        return bound_stars(job, system, centers);
+      },
+      WithoutGil());
 }
 
 void bind_shattered_sets(nb::module_& m) {
@@ -111,15 +145,19 @@ void bind_shattered_sets(nb::module_& m) {
       .def_static(
           "of_points",
           [](const SetSystem& system, const Points& points, const Points& weights,
-             const std::vector<ShatteredSets::Root>& roots, uint32_t size, const Job& job) {
+             const std::vector<ShatteredSets::Root>& roots, uint32_t size, bool is_sparse,
+             const Job& job) {
             require_size(size, 2);
             require(system.rows() > 0 && weights.size() == points.size(), "no rows, or no weights");
             require_below(points, system.points());
             for (const auto& [first, end] : roots)
               require(first < end && end <= points.size(), "no such orbit");
-            return new ShatteredSets(job, system, points, weights, roots, size);
+            for (size_t at = 1; at < points.size() && is_sparse; at++)
+              require(system.rows_of(points[at - 1]).size() <= system.rows_of(points[at]).size(),
+                      "the ones must not fall");
+            return new ShatteredSets(job, system, points, weights, roots, size, is_sparse);
           },
-          WithoutGil())
+          KeepsTable(), WithoutGil())
       .def_static(
           "of_labels",
           [](const Array<const uint32_t>& labels, uint32_t points,
@@ -149,6 +187,11 @@ void bind_shattered_sets(nb::module_& m) {
         for (const auto total : sets.totals) halves.emplace_back(high_word(total), uint64_t(total));
         return halves;
       });
+  m.def("row_weights", [](const SetSystem& system, const Points& points, const Points& weights) {
+    require(weights.size() == points.size(), "unequal lengths");
+    require_below(points, system.points());
+    return row_weights(system, points, weights);
+  });
 }
 
 void bind_distances(nb::module_& m) {

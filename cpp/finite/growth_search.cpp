@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <numeric>
+#include <optional>
 #include <queue>
 #include <unordered_set>
 
@@ -19,6 +20,7 @@ class Partition {
 
   uint32_t cells() const { return sizes_.size(); }
   const Points& sizes() const { return sizes_; }
+  uint32_t cell_of(uint32_t row) const { return cell_of_[row]; }  // 0 if no column has touched it
 
   // Calls visit(cell, its ones) for each cell that the column cuts in two.
   template <class Visit>
@@ -81,7 +83,7 @@ class GrowthSearch {
     run_from(start, everything);
   }
 
- private:
+ protected:
   struct Candidate {
     uint32_t name;
     uint64_t most_added;        // by this point, whatever else is added
@@ -117,12 +119,19 @@ class GrowthSearch {
     for (uint32_t& name : outcome.points) name = system_.column_of(points_[name]);
   }
 
-  // The named points that could still be part of a better set.
+  // The most labelings that the cells can end up with, if the next point cuts none of them.
+  uint64_t most_if_uncut() const {
+    uint64_t most = 0;
+    for (const uint64_t size : partition_.sizes()) most += std::min(size, most_[remaining() - 1]);
+    return most;
+  }
+
+  // The named points that could still be part of a better set. What they add is counted in the
+  // cells from `kFirstCell` on.
+  template <uint32_t kFirstCell = 0>
   std::vector<Candidate> promising(List names) {
-    const uint64_t cap = most_[remaining() - 1];
+    const uint64_t cap = most_[remaining() - 1], uncut = most_if_uncut();
     const auto capped = [cap](uint64_t size) { return std::min(size, cap); };
-    uint64_t uncut = 0;
-    for (const uint32_t size : partition_.sizes()) uncut += capped(size);
     std::vector<Candidate> kept;
     for (const uint32_t& name : names) {
       job_.check();
@@ -132,7 +141,7 @@ class GrowthSearch {
       partition_.for_each_cut(column(name), [&](uint32_t cell, uint32_t ones) {
         const uint32_t size = partition_.sizes()[cell];
         most += capped(ones) + capped(size - ones) - capped(size);
-        most_added += capped(std::min(ones, size - ones));
+        if (cell + 1 > kFirstCell) most_added += capped(std::min(ones, size - ones));
         cuts++;
       });
       record(partition_.cells() + cuts, {&name, 1});
@@ -202,6 +211,131 @@ class GrowthSearch {
   size_t held_ = 0;
 };
 
+// A point is *near* if it shares a row with a chosen one, and *far* otherwise. Each set is built
+// one connected part after another, and each part from its lowest point.
+class ConnectedGrowthSearch : GrowthSearch {
+ public:
+  ConnectedGrowthSearch(const Job& job, const SetSystem& system, const Points& points,
+                        Propagator& none, const symmetry::Group& group,
+                        const Counts& most_labelings, uint64_t floor, Walk& walk)
+      : GrowthSearch(job, system, points, none, most_labelings, floor, walk),
+        group_(group),
+        is_met_(system.points()) {}
+
+  // The far points that may be added are those from `first` to `end` that have not been met.
+  void expand(const Points& near, uint32_t first, uint32_t end) {
+    walk_.count_node();
+    record(partition_.cells(), {});
+    if (remaining() == 0) return;
+    end = std::min(end, end_of_useful_points());
+    const auto useful = std::lower_bound(near.begin(), near.end(), end_of_useful_points());
+    std::vector<Candidate> candidates = promising<1>({near.begin(), useful});
+    if (remaining() > 1) {
+      const uint64_t most = most_with_all_but_one(candidates);
+      std::erase_if(candidates,
+                    [&](const Candidate& one) { return !can_beat(most + one.most_added); });
+      if (!can_beat(std::min(most, most_if_uncut() + most_[remaining() - 1]))) end = 0;
+      held_ += candidates.size();
+      if (chosen_.size() > kMostDepth || held_ > job_.bytes_per_thread / 64) throw TooLarge();
+      add_near_points(candidates, first, end);
+      held_ -= candidates.size();
+    }
+    if (walk_.paused() || !far_points_may_do(first, end)) return;
+    const uint32_t offset = system_.points();
+    walk_.over_range(offset + first, offset + end, [&](uint32_t branch) {
+      const uint32_t point = branch - offset;
+      if (!far_points_may_do(point, end)) return walk_.back(), true;
+      if (!is_met_[point] && (!chosen_.empty() || group_.leader(point) == point))
+        add(point, {}, point + 1, end);
+      return walk_.charge(1), false;
+    });
+  }
+
+ private:
+  // The cell of zeros ends up with no more labelings than the remaining points can get by
+  // themselves. Only near points cut the other cells.
+  uint64_t most_from_zeros() const { return partition_.cells() + most_[remaining()] - 1; }
+
+  uint64_t most_with_all_but_one(const std::vector<Candidate>& candidates) const {
+    Counts added;
+    for (const Candidate& candidate : candidates) added.push_back(candidate.most_added);
+    const auto end = added.begin() + std::min(added.size(), remaining() - 1);
+    std::partial_sort(added.begin(), end, added.end(), std::greater());
+    return std::accumulate(added.begin(), end, most_from_zeros());
+  }
+
+  bool can_beat(uint64_t labelings) const { return labelings > best_ || !job_.uses(kGrowthBound); }
+
+  // A point raises the bound by cells by no more than its ones, and must make up what is lacking.
+  uint32_t end_of_useful_points() const {
+    const uint64_t uncut = most_if_uncut();
+    return can_beat(uncut) ? system_.points() : system_.points_with(best_ - uncut + 1);
+  }
+
+  // Whether a better set can come of far points alone, from this one on.
+  bool far_points_may_do(uint32_t first, uint32_t end) const {
+    if (first >= end || finished()) return false;
+    const uint64_t ones = system_.ones_of_first(first + remaining()) - system_.ones_of_first(first);
+    return can_beat(std::min(most_from_zeros(), partition_.cells() + ones));
+  }
+
+  void add_near_points(const std::vector<Candidate>& candidates, uint32_t first, uint32_t end) {
+    Points open;
+    for (const Candidate& candidate : candidates) open.push_back(candidate.name);
+    for (size_t i = 0; i < candidates.size() && !finished(); i++) {
+      const auto [point, most_added, most_added_later] = candidates[i];
+      const Walk::Step step = walk_.step(point);
+      if (step == Walk::kLeave) break;
+      if (step == Walk::kSkip) continue;
+      if (can_beat(most_from_zeros() + most_added + most_added_later))
+        add(point, List(open).subspan(i + 1), first, end);
+      walk_.back();
+    }
+    if (walk_.paused()) walk_.report_ahead(open);
+  }
+
+  void add(uint32_t point, List near, uint32_t first, uint32_t end) {
+    Points met;
+    for (const uint32_t row : first < end ? column(point) : List()) {
+      if (partition_.cell_of(row)) continue;
+      job_.check();
+      walk_.charge(system_.points_of(row).size() / 2);
+      for (const uint32_t other : system_.points_of(row)) {
+        if (other >= end) break;
+        if (other >= first && !is_met_[other]) is_met_[other] = true, met.push_back(other);
+      }
+    }
+    std::sort(met.begin(), met.end());
+    Points after(near.size() + met.size());
+    std::merge(near.begin(), near.end(), met.begin(), met.end(), after.begin());
+    with(point, [&] { expand(after, first, end); });
+    for (const uint32_t other : met) is_met_[other] = false;
+  }
+
+  const symmetry::Group& group_;
+  std::vector<uint8_t> is_met_;
+};
+
+// The point that cuts the most cells, and of those the one that cuts them most evenly.
+std::optional<uint32_t> best_cut(const Job& job, const SetSystem& system, Partition& partition,
+                                 int64_t& steps_left) {
+  std::optional<uint32_t> best;
+  std::pair<uint32_t, uint64_t> best_score{0, 0};
+  job.check();
+  for (uint32_t point = 0; point < system.points(); point++) {
+    const List column = system.rows_of(point);
+    if (column.size() <= best_score.first) break;
+    steps_left -= column.size() + 4;
+    std::pair<uint32_t, uint64_t> score{0, 0};
+    partition.for_each_cut(column, [&](uint32_t cell, uint32_t ones) {
+      score.first++;
+      score.second += std::bit_width(std::min(ones, partition.sizes()[cell] - ones));
+    });
+    if (score > best_score) best = point, best_score = score;
+  }
+  return best;
+}
+
 }  // namespace
 
 Outcome grow_greedily(const Job& job, const SetSystem& system, size_t points) {
@@ -234,6 +368,28 @@ Outcome grow_greedily(const Job& job, const SetSystem& system, size_t points) {
   return outcome;
 }
 
+Outcome grow_by_swaps(const Job& job, const SetSystem& system, Points start, size_t points) {
+  int64_t steps_left = int64_t{1} << 27;
+  Outcome outcome;
+  // Each turn drops the oldest point. It ends once all have been dropped with no gain.
+  for (size_t idle = 0; idle <= outcome.points.size() && steps_left > 0; idle++) {
+    Partition partition(system.rows());
+    steps_left -= system.rows();
+    for (const uint32_t point : start) partition.add(system.rows_of(point));
+    while (start.size() < points && steps_left > 0) {
+      const std::optional<uint32_t> point = best_cut(job, system, partition, steps_left);
+      if (!point) break;
+      partition.add(system.rows_of(start.emplace_back(*point)));
+    }
+    if (partition.cells() > outcome.labelings)
+      outcome.labelings = partition.cells(), outcome.points = start, idle = 0;
+    if (!start.empty()) start.erase(start.begin());
+  }
+  outcome.found = true;
+  for (uint32_t& point : outcome.points) point = system.column_of(point);
+  return outcome;
+}
+
 Outcome grow(const Job& job, const SetSystem& system, const TableGroup& group,
              const Counts& most_labelings, uint64_t floor, const Unit& unit) {
   Points points(system.points());
@@ -241,6 +397,17 @@ Outcome grow(const Job& job, const SetSystem& system, const TableGroup& group,
   Walk walk(unit);
   symmetry::Stabilizers stabilizers(group.ascending, group.points, walk);
   GrowthSearch(job, system, points, stabilizers, most_labelings, floor, walk).run({});
+  return walk.outcome;
+}
+
+Outcome grow_connected(const Job& job, const SetSystem& system, const TableGroup& group,
+                       const Counts& most_labelings, uint64_t floor, const Unit& unit) {
+  Points points(system.points());
+  std::iota(points.begin(), points.end(), 0);
+  Walk walk(unit);
+  Propagator none;
+  ConnectedGrowthSearch(job, system, points, none, group.ascending, most_labelings, floor, walk)
+      .expand({}, 0, system.points());
   return walk.outcome;
 }
 

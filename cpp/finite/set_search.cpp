@@ -29,12 +29,7 @@ class RootSearch final : public symmetry::Stabilizers {
         cutter_(job, system) {}
 
   // The points that have enough ones to be a root are those below this one.
-  uint32_t roots() const {
-    const size_t need = search_.need(size_ - 1);
-    uint32_t point = 0;
-    while (point < system_.points() && system_.rows_of(point).size() >= need) point++;
-    return point;
-  }
+  uint32_t roots() const { return system_.points_with(search_.need(size_ - 1)); }
 
   bool run(uint32_t root) {
     if (highest_like(root) > root) return false;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <string_view>
+#include <unordered_map>
 #include <utility>
 
 namespace vcdim {
@@ -17,6 +19,31 @@ Lists sorted_without_repeats(const Lists& lists) {
     clean.end_list();
   }
   return clean;
+}
+
+// Adds the rows that give a column its rarer label, by their numbers among the `distinct` ones.
+void append_lighter_side(List column, const Points& renumbered, uint32_t distinct, Points& ones,
+                         Points& side) {
+  ones.clear();
+  for (const uint32_t row : column)
+    if (renumbered[row] != RowClasses::kNone) ones.push_back(renumbered[row]);
+  // At exactly half, row 0 decides, so that complementary columns still come out equal.
+  if (2 * ones.size() + (!ones.empty() && ones[0] == 0) > distinct) {
+    for (uint32_t row = 0, at = 0; row < distinct; row++) {
+      if (at < ones.size() && ones[at] == row)
+        at++;
+      else
+        side.push_back(row);
+    }
+  } else {
+    side.insert(side.end(), ones.begin(), ones.end());
+  }
+}
+
+Points places_of(const Points& rows, uint32_t count) {
+  Points places(count, RowClasses::kNone);
+  for (uint32_t i = 0; i < rows.size(); i++) places[rows[i]] = i;
+  return places;
 }
 
 }  // namespace
@@ -58,26 +85,12 @@ SetSystem::SetSystem(uint32_t rows, const Lists& columns)
   std::iota(every_column.begin(), every_column.end(), 0);
   kept_rows_ = labeling_rows(every_column);
   const uint32_t distinct = kept_rows_.size();
-  Points renumbered(rows, RowClasses::kNone);
-  for (uint32_t i = 0; i < distinct; i++) renumbered[kept_rows_[i]] = i;
+  const Points renumbered = places_of(kept_rows_, rows);
 
   Lists lighter;
   Points ones;
   for (const uint32_t column : every_column) {
-    ones.clear();
-    for (const uint32_t row : given_lists_[column])
-      if (renumbered[row] != RowClasses::kNone) ones.push_back(renumbered[row]);
-    // At exactly half, row 0 decides, so that complementary columns still come out equal.
-    if (2 * ones.size() + (!ones.empty() && ones[0] == 0) > distinct) {
-      for (uint32_t row = 0, at = 0; row < distinct; row++) {
-        if (at < ones.size() && ones[at] == row)
-          at++;
-        else
-          lighter.items.push_back(row);
-      }
-    } else {
-      lighter.items.insert(lighter.items.end(), ones.begin(), ones.end());
-    }
+    append_lighter_side(given_lists_[column], renumbered, distinct, ones, lighter.items);
     lighter.end_list();
   }
 
@@ -125,6 +138,35 @@ List SetSystem::given_column(uint32_t column, Points& scratch) const {
   return scratch;
 }
 
+uint32_t SetSystem::points_with(size_t ones) const {
+  uint32_t first = 0;
+  for (uint32_t end = points(); first < end;) {
+    const uint32_t middle = first + (end - first) / 2;
+    rows_of(middle).size() >= ones ? first = middle + 1 : end = middle;
+  }
+  return first;
+}
+
+Points SetSystem::points_of_columns(const Job& job) const {
+  const auto bytes = [](List rows) {
+    return std::string_view(reinterpret_cast<const char*>(rows.data()), rows.size_bytes());
+  };
+  Points found = places_of(column_of_, given_columns());
+  if (points() == given_columns()) return found;
+  std::unordered_map<std::string_view, uint32_t> point_with(points());
+  for (uint32_t point = 0; point < points(); point++)
+    job.check(), point_with.emplace(bytes(rows_of(point)), point);
+  const Points renumbered = places_of(kept_rows_, given_rows_);
+  Points scratch, ones, side;
+  for (uint32_t column = 0; column < given_columns(); column++) {
+    if (job.check(); found[column] != RowClasses::kNone) continue;
+    side.clear();
+    append_lighter_side(given_column(column, scratch), renumbered, rows(), ones, side);
+    if (!side.empty()) found[column] = point_with.at(bytes(side));
+  }
+  return found;
+}
+
 uint32_t SetSystem::heavy_points() const {
   constexpr uint64_t kMostBits = uint64_t{1} << 26;
   return std::min<uint64_t>(points(), kMostBits / std::max(rows(), 64u));
@@ -158,8 +200,7 @@ Points SetSystem::labeling_rows(const Points& columns) const {
 }
 
 Lists SetSystem::restricted(const Points& rows, const Points& columns) const {
-  Points place(given_rows_, RowClasses::kNone);
-  for (uint32_t i = 0; i < rows.size(); i++) place[rows[i]] = i;
+  const Points place = places_of(rows, given_rows_);
   Lists by_column;
   Points scratch;
   for (const uint32_t column : columns) {

@@ -55,8 +55,20 @@ class SetSystem {
   List rows_of(uint32_t point) const { return rows_of_[point]; }
   List points_of(uint32_t row) const { return points_of_[row]; }
   size_t ones() const { return rows_of_.items.size(); }
+  size_t ones_of_first(size_t count) const {
+    return rows_of_.starts[std::min<size_t>(count, points())];
+  }
+  bool has_one(uint32_t row, uint32_t point) const {
+    return std::binary_search(points_of(row).begin(), points_of(row).end(), point);
+  }
   uint32_t column_of(uint32_t point) const { return column_of_[point]; }
   uint32_t given_row(uint32_t row) const { return kept_rows_[row]; }
+
+  // The points with at least so many ones are those below the one returned.
+  uint32_t points_with(size_t ones) const;
+
+  // For each given column, the point that it equals or complements. RowClasses::kNone if constant.
+  Points points_of_columns(const Job& job) const;
 
   // For each labeling of these given columns, the first given row that has it.
   Points labeling_rows(const Points& columns) const;

@@ -178,8 +178,8 @@ symmetry::Automorphisms find_symmetries(const Job& job, const SetSystem& system)
   return found;
 }
 
-std::optional<uint32_t> row_without_image(const Job& job, const SetSystem& system,
-                                          const Permutation& signed_images) {
+Points row_images(const Job& job, const SetSystem& system, const Permutation& signed_images) {
+  Points images;
   const RowHashes hashes(job, system, signed_images);
   std::vector<uint8_t> is_one(system.points());  // in the image of the row in hand
   uint64_t shift = 0;
@@ -192,15 +192,22 @@ std::optional<uint32_t> row_without_image(const Job& job, const SetSystem& syste
     for (const uint32_t point : system.points_of(row))
       ones += (is_one[signed_images[point] / 2] ^= 1) ? 1 : -1;
     const auto [first, last] = hashes.rows().equal_range(hashes.image(row) ^ shift);
-    const bool has_image = std::any_of(first, last, [&](const auto& other) {
+    const auto image = std::find_if(first, last, [&](const auto& other) {
       const List points = system.points_of(other.second);
       return points.size() == ones &&
              std::all_of(points.begin(), points.end(), [&](uint32_t one) { return is_one[one]; });
     });
-    if (!has_image) return system.given_row(row);
+    if (image == last) break;
+    images.push_back(image->second);
     for (const uint32_t point : system.points_of(row)) is_one[signed_images[point] / 2] ^= 1;
   }
-  return {};
+  return images;
+}
+
+std::optional<uint32_t> row_without_image(const Job& job, const SetSystem& system,
+                                          const Permutation& signed_images) {
+  const uint32_t row = row_images(job, system, signed_images).size();
+  return row < system.rows() ? std::optional(system.given_row(row)) : std::nullopt;
 }
 
 Induced induce(const Job& job, const SetSystem& system, const Permutation& columns) {

@@ -16,6 +16,9 @@ using symmetry::Permutation;
 // With signed generators. A large table whose heavy points are plainly unlike is not searched.
 symmetry::Automorphisms find_symmetries(const Job& job, const SetSystem& system);
 
+// The row that each row is taken to. It ends before the first whose image is no row.
+Points row_images(const Job& job, const SetSystem& system, const Permutation& signed_images);
+
 // A given row whose image is no row, if there is one.
 std::optional<uint32_t> row_without_image(const Job& job, const SetSystem& system,
                                           const Permutation& signed_images);

@@ -9,8 +9,10 @@ namespace vcdim {
 
 class MistakeTrees {
  public:
-  // Only the `leaders`, one point of each orbit, are tried as the root.
-  MistakeTrees(const Job& job, const SetSystem& system, Points leaders, size_t memo_bytes);
+  // Only the `leaders`, one point of each orbit, are tried as the root. Rows stay in lists until a
+  // dense table of them would have at most `labels_for_a_one` labels for each of its ones.
+  MistakeTrees(const Job& job, const SetSystem& system, Points leaders, size_t memo_bytes,
+               uint32_t labels_for_a_one);
 
   // Threads call it together, for ever greater depths. Each runs the whole search, but puts off
   // what another is busy with, and so finds it in the memo. There is a tree if any of them says so.
@@ -24,7 +26,9 @@ class MistakeTrees {
 
   const SetSystem& system_;
   Points leaders_;
-  Subtable whole_;
+  const uint64_t labels_for_a_one_;
+  Points every_row_;
+  Subtable whole_;  // if the table is dense
   Memo memo_;
   std::atomic<uint32_t> settled_{0};
   std::array<std::atomic<uint16_t>, 1 << 14> busy_{};

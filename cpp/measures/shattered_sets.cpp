@@ -1,6 +1,7 @@
 #include "measures/shattered_sets.hpp"
 
 #include <numeric>
+#include <optional>
 
 namespace vcdim {
 namespace {
@@ -19,14 +20,17 @@ class ShatteredSets::Walker {
         job_(job),
         visit_(visit),
         allowance_(job.bytes_per_thread),
-        levels_(sets.size_) {}
+        levels_(sets.size_) {
+    if (sets.sparse_) cutter_.emplace(job, *sets.sparse_);
+  }
 
   // Skips the sets that part from `after` at a lower item, and takes second items by their
   // `shared_next`.
   void walk(uint32_t root, const Points& after, std::atomic<uint32_t>* shared_next) {
     after_ = &after, shared_next_ = shared_next;
     chosen_.clear();
-    choose(sets_.whole_, root, !after.empty() && after[0] == root);
+    const bool is_on_path = !after.empty() && after[0] == root;
+    cutter_ ? cut_around(root, is_on_path) : choose(sets_.whole_, root, is_on_path);
   }
 
  private:
@@ -35,29 +39,74 @@ class ShatteredSets::Walker {
     Node child;
   };
 
-  void choose(const Node& node, uint32_t place, bool is_on_path) {
+  Level& enter(uint32_t item) {
     job_.check();
     if (sets_.has_enough_.load(std::memory_order_relaxed)) throw Enough();
-    Level& own = levels_[chosen_.size()];
-    chosen_.push_back(node.items[place]);
-    const uint32_t depth = chosen_.size(), left = sets_.size_ - depth;
+    chosen_.push_back(item);
+    return levels_[chosen_.size() - 1];
+  }
+
+  void choose(const Node& node, uint32_t place, bool is_on_path) {
+    Level& own = enter(node.items[place]);
+    const uint32_t left = sets_.size_ - chosen_.size();
     find_partners(node, place, 1 << (left - 1), own.partners);
     if (left == 1) {
-      if (is_on_path)
-        std::erase_if(own.partners, [&](uint32_t at) { return node.items[at] <= after_->back(); });
-      if (!own.partners.empty()) visit_(chosen_, node.items, own.partners);
+      complete(node.items, own.partners, is_on_path);
     } else if (own.partners.size() >= left) {
       split(node, place, own);
-      const auto next = [&](uint32_t at) {
-        return depth == 1 && shared_next_ ? (*shared_next_)++ : at;
-      };
-      for (uint32_t at = next(0); at + left <= own.partners.size(); at = next(at + 1)) {
-        const uint32_t item = own.child.items[at];
-        if (!is_on_path || item >= (*after_)[depth])
-          choose(own.child, at, is_on_path && item == (*after_)[depth]);
-      }
+      branch(own.child, is_on_path);
     }
     chosen_.pop_back();
+  }
+
+  // A partner has at least the root's ones, and neither has more ones than zeros. So the outside
+  // cell gives a partner each label at least as often as the inside cell gives it the other.
+  void cut_around(uint32_t root, bool is_on_path) {
+    Level& own = enter(root);
+    const uint32_t point = sets_.point_of_[root], left = sets_.size_ - 1, need = 1 << (left - 1);
+    const uint32_t inside = sets_.sparse_->rows_of(point).size();
+    Points points = cutter_->partners(
+        point, sets_.ends_[root], cutter_->inside_cost(point), [&](uint32_t other, uint32_t ones) {
+          return ones >= need && inside - ones >= need && sets_.item_of_[other] > root;
+        });
+    if (points.size() < left) return;
+    Points& items = own.child.items;
+    items.clear();
+    for (const uint32_t other : points) items.push_back(sets_.item_of_[other]);
+    std::sort(items.begin(), items.end());
+    if (left == 1) {
+      own.partners.resize(items.size());
+      std::iota(own.partners.begin(), own.partners.end(), 0);
+      return complete(items, own.partners, is_on_path);
+    }
+    moves_.clear();
+    for (uint32_t at = 0; at < items.size(); at++) {
+      points[at] = sets_.point_of_[items[at]];
+      moves_.push_back({at, at});
+    }
+    const Cutter::Rows rows = cutter_->rows_that_differ(point, points);
+    BitMatrix& matrix = own.child.matrix;
+    matrix.reset(points.size(), 2, rows.listed.size() + 1, allowance_);
+    cutter_->fill_both(point, rows, points, moves_, matrix);
+    std::swap(matrix.cells[0], matrix.cells[1]);
+    branch(own.child, is_on_path);
+  }
+
+  void complete(const Points& items, Points& places, bool is_on_path) {
+    if (is_on_path) std::erase_if(places, [&](uint32_t at) { return items[at] <= after_->back(); });
+    if (!places.empty()) visit_(chosen_, items, places);
+  }
+
+  void branch(const Node& node, bool is_on_path) {
+    const uint32_t depth = chosen_.size(), left = sets_.size_ - depth;
+    const auto next = [&](uint32_t at) {
+      return depth == 1 && shared_next_ ? (*shared_next_)++ : at;
+    };
+    for (uint32_t at = next(0); at + left <= node.items.size(); at = next(at + 1)) {
+      const uint32_t item = node.items[at];
+      if (!is_on_path || item >= (*after_)[depth])
+        choose(node, at, is_on_path && item == (*after_)[depth]);
+    }
   }
 
   // The later places that, with this one, cut each cell into four parts of `need` or more.
@@ -78,11 +127,25 @@ class ShatteredSets::Walker {
       pairs_.push_back({place, block << kLanes | ((1u << end) - (1u << first))});
     }
     size_t blocks = pairs_.size();
+    const auto is_mostly_zeros = [&](const Cell& cell) {
+      return cutter_ && uint32_t(cell.ones[place]) < cell.words;
+    };
     for (const Cell& cell : node.matrix.cells)
-      if (!(blocks = job_.kernels->filter_pairs(cell, need, pairs_.data(), blocks))) return;
+      if (!is_mostly_zeros(cell) &&
+          !(blocks = job_.kernels->filter_pairs(cell, need, pairs_.data(), blocks)))
+        return;
     for (const PairBlock& pair : std::span(pairs_.data(), blocks))
       for_each_bit(pair.block_and_lanes & 0xff, (pair.block_and_lanes >> kLanes) * kLanes,
                    [&](uint32_t other) { partners.push_back(other); });
+    for (const Cell& cell : node.matrix.cells) {
+      if (partners.empty() || !is_mostly_zeros(cell)) continue;
+      selection_.choose_side(cell, place, true);
+      const int32_t ones = selection_.plan();
+      std::erase_if(partners, [&](uint32_t other) {
+        const int32_t both = selection_.ones(cell, other), only = cell.ones[other] - both;
+        return std::min({both, ones - both, only, cell.size - ones - only}) < need;
+      });
+    }
   }
 
   static bool quarters(const Cell& cell, uint32_t place, uint32_t other, int32_t need) {
@@ -127,16 +190,25 @@ class ShatteredSets::Walker {
   std::vector<PairBlock> pairs_;
   std::vector<Move> moves_;
   Selection selection_;
+  std::optional<Cutter> cutter_;
 };
 
 ShatteredSets::ShatteredSets(const Job& job, const SetSystem& system, const Points& points,
-                             Points weights, std::vector<Root> roots, uint32_t size)
+                             Points weights, std::vector<Root> roots, uint32_t size, bool is_sparse)
     : totals(size + 1),
       size_(size),
       stride_(1),
       weights_(std::move(weights)),
       roots_(std::move(roots)),
       next_second_(roots_.size()) {
+  if (is_sparse) {
+    sparse_ = &system, point_of_ = points;
+    item_of_.resize(system.points());
+    ends_.resize(points.size());
+    for (uint32_t item = points.size(), end = 0; item--; end = std::max(end, points[item] + 1))
+      item_of_[points[item]] = item, ends_[item] = end;
+    return;
+  }
   size_t allowance = job.bytes_per_thread;
   whole_.matrix.reset(points.size(), 1, system.rows(), allowance);
   const Cell& cell = whole_.matrix.add_empty(system.rows());
@@ -223,6 +295,14 @@ Points ShatteredSets::list(const Job& job, const Points& after, size_t most) con
   } catch (const Enough&) {
   }
   return sets;
+}
+
+std::vector<uint64_t> row_weights(const SetSystem& system, const Points& points,
+                                  const Points& weights) {
+  std::vector<uint64_t> totals(system.rows());
+  for (size_t item = 0; item < points.size(); item++)
+    for (const uint32_t row : system.rows_of(points[item])) totals[row] += weights[item];
+  return totals;
 }
 
 }  // namespace vcdim

@@ -18,9 +18,10 @@ class ShatteredSets {
   // them.
   using Root = std::pair<uint32_t, uint32_t>;
 
-  // The items are these points, each of which counts `weights` times.
+  // The items are these points, each of which counts `weights` times. If the table `is_sparse`,
+  // their ones must not fall from one to the next, and a dense table is cut out around each root.
   ShatteredSets(const Job& job, const SetSystem& system, const Points& points, Points weights,
-                std::vector<Root> roots, uint32_t size);
+                std::vector<Root> roots, uint32_t size, bool is_sparse);
 
   // `labels` has, row after row, numbers from 0. An item is a point and two labels.
   ShatteredSets(const Job& job, List labels, uint32_t points,
@@ -49,10 +50,16 @@ class ShatteredSets {
   Points weights_;
   std::vector<Root> roots_;
   Node whole_;
+  const SetSystem* sparse_ = nullptr;
+  Points point_of_, item_of_, ends_;  // the points of the items after each lie below its end
   std::atomic<uint32_t> next_root_{0};
   std::vector<std::atomic<uint32_t>> next_second_;
   std::atomic<bool> has_enough_{false};
   std::mutex mutex_;
 };
+
+// For each row, the total weight of its points. Each shattered set lies within some row.
+std::vector<uint64_t> row_weights(const SetSystem& system, const Points& points,
+                                  const Points& weights);
 
 }  // namespace vcdim

@@ -15,6 +15,9 @@ class Stars {
   // Only the `centers`, one row of each orbit, are tried.
   Stars(const Job& job, const DenseTable& table, Points centers, uint64_t seed);
 
+  // Keeps a star if it is the largest so far.
+  void offer(uint32_t center, const Points& points);
+
   // Builds a star around each center greedily, and then improves the best by local search.
   void guess(const Job& job);
 
@@ -41,7 +44,6 @@ class Stars {
     std::atomic<bool> has_grown{false};
   };
 
-  void offer(uint32_t center, const Points& points);
   bool work_on(Builder& builder, uint32_t place, bool is_owner);
 
   const DenseTable& table_;

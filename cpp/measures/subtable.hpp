@@ -1,8 +1,7 @@
 // Some of a table's rows on some of its points, packed so that a search gets cheaper as it deepens.
 #pragma once
 
-#include "finite/set_system.hpp"
-#include "search/selection.hpp"
+#include "finite/cutter.hpp"
 
 namespace vcdim {
 
@@ -24,8 +23,11 @@ class Subtable {
     return label ? cell().ones[place] : size() - cell().ones[place];
   }
 
-  // At least one row, on the points at which any of them has a 1, ascending.
-  void load(const Job& job, const SetSystem& system, Points chosen, size_t& allowance);
+  // Cuts out the `rows`, of which there is at least one, on the `points`, which ascend.
+  void load(Cutter& cutter, size_t& allowance);
+
+  // Cuts out some rows, on the points at which any of them has a 1, ascending.
+  void load_whole(const Job& job, const SetSystem& system, Points chosen, size_t& allowance);
 
   // In two steps, since the rows alone may show that the rest is not needed.
   void take_rows(const Subtable& parent, const Selection& selection);
@@ -35,12 +37,13 @@ class Subtable {
  private:
   BitMatrix matrix_;
   std::vector<Move> moves_;
-  Points place_of_;
 };
 
 // Lists of numbers below `bits`, each as a set of bits.
 class BitSets {
  public:
+  BitSets() = default;
+
   template <class ListAt>
   BitSets(const Job& job, uint32_t count, uint32_t bits, ListAt list_at) : words(words_for(bits)) {
     if (size_t{count} * words * 8 > job.bytes_per_thread) throw TooLarge();
@@ -53,7 +56,7 @@ class BitSets {
 
   const uint64_t* operator[](uint32_t i) const { return bits_.data() + size_t{i} * words; }
 
-  const uint32_t words;
+  uint32_t words = 0;
 
  private:
   Words bits_;
@@ -62,12 +65,6 @@ class BitSets {
 // A table both ways.
 struct DenseTable {
   DenseTable(const Job& job, const SetSystem& system);
-
-  // The row that a symmetry takes each row to.
-  Points row_images(const Job& job, const Points& signed_images) const;
-
-  // For each given column, the point that it equals or complements. kNowhere if it is constant.
-  Points points_of_columns(const Job& job) const;
 
   const SetSystem& system;
   const BitSets by_row, by_point;

@@ -59,6 +59,9 @@ class SetSystem:
     rows: int
     points: int
     def ones(self, point: int, /) -> int: ...
+    def ones_of_first(self, points: int, /) -> int: ...
+    def points_of_columns(self, job: Job, /) -> list[int]:
+        """A constant column gets a number that is no point."""
     def columns(self) -> list[int]:
         """The given column that each point is."""
     def given_rows(self) -> list[int]: ...
@@ -120,21 +123,33 @@ def largest_shattered(
     """Its points as bits, the steps taken, and the number of distinct rows."""
 
 def grow_greedily(system: SetSystem, points: int, job: Job, /) -> Outcome: ...
+def grow_by_swaps(system: SetSystem, start: Sequence[int], points: int, job: Job, /) -> Outcome: ...
 def grow_columns(
-    system: SetSystem, group: TableGroup, most: Sequence[int], floor: int, job: Job, unit: Unit, /
+    system: SetSystem,
+    group: TableGroup,
+    is_connected: bool,
+    most: Sequence[int],
+    floor: int,
+    job: Job,
+    unit: Unit,
+    /,
 ) -> Outcome: ...
 
 class DenseTable:
     @staticmethod
     def of(system: SetSystem, job: Job, /) -> DenseTable: ...
-    def row_images(self, signed: Sequence[int], job: Job, /) -> list[int]: ...
-    def points_of_columns(self, job: Job, /) -> list[int]:
-        """A constant column gets a number that is no point."""
+
+def row_images(system: SetSystem, signed: Sequence[int], job: Job, /) -> list[int]: ...
 
 class MistakeTrees:
     @staticmethod
     def of(
-        system: SetSystem, leaders: Sequence[int], memo_bytes: int, job: Job, /
+        system: SetSystem,
+        leaders: Sequence[int],
+        memo_bytes: int,
+        labels_for_a_one: int,
+        job: Job,
+        /,
     ) -> MistakeTrees: ...
     def exists(self, depth: int, job: Job, /) -> bool: ...
     def tree(self, depth: int, job: Job, /) -> list[int]: ...
@@ -156,19 +171,43 @@ class TeachingRound:
         job: Job,
         /,
     ) -> TeachingRound: ...
+    @staticmethod
+    def of_sparse(
+        system: SetSystem,
+        rows: Sequence[int],
+        members: Sequence[int],
+        most: int,
+        mode: TeachingMode,
+        leaders: Sequence[int],
+        job: Job,
+        /,
+    ) -> TeachingRound: ...
     def work(self, job: Job, /) -> None: ...
     sets: list[list[int] | None]
-    forced: list[int]
+    taught: list[int]
+    needed: list[int]
     refuted: int | None
 
 class Stars:
     @staticmethod
     def of(table: DenseTable, centers: Sequence[int], seed: int, job: Job, /) -> Stars: ...
+    def offer(self, center: int, points: Sequence[int], /) -> None: ...
     def guess(self, job: Job, /) -> None: ...
     def search(self, job: Job, /) -> None: ...
     def at_most(self) -> int: ...
     best_center: int
     best_points: list[int]
+
+class StarBounds:
+    center: int
+    points: list[int]
+    without_center: int
+    upper: int
+
+def bound_stars(system: SetSystem, centers: Sequence[int], job: Job, /) -> StarBounds: ...
+def row_weights(
+    system: SetSystem, points: Sequence[int], weights: Sequence[int], /
+) -> list[int]: ...
 
 class ShatteredSets:
     @staticmethod
@@ -178,6 +217,7 @@ class ShatteredSets:
         weights: Sequence[int],
         roots: Sequence[tuple[int, int]],
         size: int,
+        is_sparse: bool,
         job: Job,
         /,
     ) -> ShatteredSets: ...

@@ -156,5 +156,7 @@ def _grow_patterns(
 ) -> _core.Outcome:
     table = _table(inputs)
     if len(most) <= 4:  # too few points to start from a quad
-        return _core.grow_columns(table, _core.TableGroup(table.points, ()), most, floor, job, unit)
+        return _core.grow_columns(
+            table, _core.TableGroup(table.points, ()), False, most, floor, job, unit
+        )
     return _core.grow_patterns(table, quad_types(inputs), most, floor, job, unit)

@@ -1,9 +1,11 @@
 """The growth function: a good guess from below, Sauer's lemma from above, then branch and bound."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
 
+from vcdim import _core
+from vcdim.core.caching import cached_property
 from vcdim.core.combinatorics import sauer_sum
 from vcdim.core.errors import OutOfReach
 from vcdim.core.lazy import lazy_imports
@@ -12,13 +14,18 @@ from vcdim.families.base import HypothesisClass
 from vcdim.families.tabulated import TabulatedClass
 from vcdim.measures import dimension as any_dimension
 from vcdim.measures.dimensions import vc
+from vcdim.measures.reduced import is_sparse
 from vcdim.results.capacity import Growth
+from vcdim.search.frontier import Frontier
 from vcdim.search.runner import Runner
+from vcdim.search.searcher import GrowthTraversal
 from vcdim.search.units import walk
 
 with lazy_imports():
     from vcdim.families.theorem import TheoremClass
     from vcdim.measures.point_search import growth as continuous_growth
+
+_ALL_SETS, _CONNECTED_SETS = "the most labelings", "the most labelings, by connected sets"
 
 
 def measure(family: HypothesisClass, points: int, runner: Runner) -> Growth:
@@ -41,11 +48,12 @@ def _searched(family: TabulatedClass, sizes: list[int], runner: Runner) -> Itera
     """Searches each size, starting from the dimension and the witness that the last reached."""
     runner.settings.method_among(("search",))
     dimension, labelings = vc.first_bounds(family), ProvenBounds(0, 0)
+    smaller = [ProvenBounds(1, 1)]
     with runner.stoppable():
         vc.offer_construction(family, dimension)
     for points in sizes:
         if family.has_members:
-            search = _GrowthSearch(family, points, dimension, runner)
+            search = _GrowthSearch(family, points, dimension, smaller, runner)
             search.labelings.at_least(labelings.lower, labelings.witness)
             labelings = search.run()
         yield _result(family, points, labelings, runner)
@@ -66,8 +74,15 @@ def _result(family: TabulatedClass, points: int, labelings: ProvenBounds, runner
 
 class _GrowthSearch:
     def __init__(
-        self, family: TabulatedClass, points: int, dimension: ProvenBounds, runner: Runner
+        self,
+        family: TabulatedClass,
+        points: int,
+        dimension: ProvenBounds,
+        smaller: list[ProvenBounds],
+        runner: Runner,
     ) -> None:
+        self.smaller = smaller
+        """The exact values at 0, 1, ... points, as far as a search of connected sets found them."""
         self.family, self.searcher = family, family.searcher
         self.points, self.dimension, self.runner = points, dimension, runner
         self.labelings = ProvenBounds(1, self.searcher.most_members)
@@ -106,20 +121,82 @@ class _GrowthSearch:
 
     def _guess(self) -> None:
         self.searcher.guess_labelings(self.runner, self.points, self.labelings, self.dimension)
+        if self._is_sparse:
+            self._swap(min(self.points, self._system.points), self.labelings, ())
+            self._bound_by_ones(self.points, self.labelings)
 
     def _narrow_dimension(self) -> None:
         with suppress(OutOfReach):  # the next step says what that means for the labelings
             vc.narrow(self.searcher, self.runner, self.dimension, asked=self.labelings)
 
     def _exhaust(self) -> None:
+        begun = self.runner.state.frontier  # a search that is resumed keeps its order
+        if self._is_sparse and not (begun and begun.question == _ALL_SETS):
+            return self._exhaust_connected()
         system, traversal = self.searcher.growing(self.runner)
         most = [self._sauer(size) for size in range(min(self.points, system.points) + 1)]
         self.runner.reporter.doing = "searching all sets of points"
-        frontier = self.runner.frontier_for("the most labelings")
-        finds = walk(self.runner, frontier, lambda: partial(traversal, most, self.labelings.lower))
+        return self._walk(traversal, self.runner.frontier_for(_ALL_SETS), most, self.labelings)
+
+    def _walk(
+        self, traversal: GrowthTraversal, frontier: Frontier, most: list[int], best: ProvenBounds
+    ) -> None:
+        finds = walk(self.runner, frontier, lambda: partial(traversal, most, best.lower))
         with closing(finds):
             for better in finds:
-                self.labelings.at_least(better.labelings, better.points)
-                if not self.labelings.open:
+                best.at_least(better.labelings, better.points)
+                if not best.open:
                     return
-        self.labelings.close()
+        best.close()
+
+    # Sparse tables
+
+    @property
+    def _is_sparse(self) -> bool:
+        return self.searcher.needs_table and is_sparse(self._system)
+
+    @property
+    def _system(self) -> _core.SetSystem:
+        return self.family.tabulated().native
+
+    def _exhaust_connected(self) -> None:
+        """Finds the values at fewer points first, since they bound what further points can add."""
+        runner, smaller = self.runner, self.smaller
+        _, traversal = self.family.table_searcher.growing(runner, is_connected=True)
+        points = min(self.points, self._system.points)
+        self._swap(points, self.labelings, self.dimension.witness)
+        while self.labelings.open:
+            size = min(len(smaller), points)
+            runner.reporter.doing = f"searching connected sets of {size}"
+            best = self.labelings if size == points else ProvenBounds(1, self._sauer(size))
+            best.at_least(2 ** len(shattered := self.dimension.witness[:size]), shattered)
+            self._swap(size, best, smaller[size - 1].witness)
+            self._bound_by_ones(size, best)
+            if best.open:
+                most = [*(one.upper for one in smaller[:size]), best.upper]
+                asked = runner.frontier_for if size == points else Frontier
+                self._walk(traversal, asked(_CONNECTED_SETS), most, best)
+            if size == len(smaller):
+                smaller.append(best)
+            self._bound_by_ones(points, self.labelings)
+            if size.bit_count() == 1 or size > self.dimension.lower >= size - 4:
+                self._swap(points, self.labelings, best.witness)
+
+    def _swap(self, size: int, best: ProvenBounds, columns: Sequence[int]) -> None:
+        if best.open:
+            points = map(self._point_of.__getitem__, columns[:size])
+            start = [point for point in points if point < self._system.points]
+            found = self.runner.call(partial(_core.grow_by_swaps, self._system, start, size))
+            best.at_least(found.labelings, found.points)
+
+    @cached_property
+    def _point_of(self) -> list[int]:
+        return self.runner.call(self._system.points_of_columns)
+
+    def _bound_by_ones(self, size: int, best: ProvenBounds) -> None:
+        """A set's k-th heaviest point adds at most the k-th most ones, and at most doubles."""
+        system, known = self._system, min(size, len(self.smaller) - 1)
+        most = self.smaller[known].upper
+        for point in range(known, min(size, system.points)):
+            most += min(most, system.ones(point))
+        best.at_most(most)

@@ -12,29 +12,38 @@ from vcdim.core.errors import OutOfReach
 from vcdim.families.tabulated import TabulatedClass
 from vcdim.search.runner import Runner
 
-MOST_LABELS = 2**28
+MOST_LABELS = 2**28  # of a dense table
+LABELS_FOR_A_ONE = 32  # a table with more is sparse, as its lists are smaller than its bits
+
+
+def is_sparse(system: _core.SetSystem) -> bool:
+    return system.rows * system.points > LABELS_FOR_A_ONE * system.ones_of_first(system.points)
 
 
 class ReducedTable:
-    """The reduced table of a class that has a member. Past the limit it raises OutOfReach."""
+    """The reduced table of a class with a member. A dense one past the limit raises OutOfReach."""
 
     def __init__(self, family: TabulatedClass, runner: Runner) -> None:
         runner.reporter.doing = "building the table"
         self.family = family
         self.system = system = family.tabulated(runner).native
         self.rows, self.points = system.rows, system.points
-        if self.rows * self.points > MOST_LABELS:
+        self.is_sparse = is_sparse(system)
+        if self.rows * self.points > MOST_LABELS and not self.is_sparse:
             raise OutOfReach(
                 f"{family.name} has {self.rows:,} different members on {self.points:,} different "
-                f"points, and the limit of their product is {MOST_LABELS:,}"
+                f"points, and the limit of their product is {MOST_LABELS:,} for a dense table"
             )
-        self.dense = runner.call(partial(_core.DenseTable.of, system))
         self.group = family.group(runner)
         runner.use_group(self.group)
         self.point_images = [[image // 2 for image in one] for one in self.group.generators]
 
+    def dense(self, runner: Runner) -> _core.DenseTable:
+        return runner.call(partial(_core.DenseTable.of, self.system))
+
     def row_images(self, runner: Runner) -> list[list[int]]:
-        return [runner.call(partial(self.dense.row_images, one)) for one in self.group.generators]
+        images = partial(_core.row_images, self.system)
+        return [runner.call(partial(images, one)) for one in self.group.generators]
 
     def point_names(self, points: Iterable[int]) -> tuple[str, ...]:
         return tuple(

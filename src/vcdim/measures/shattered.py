@@ -1,5 +1,6 @@
 """The shattered sets of one size: how many there are, and which."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -105,7 +106,7 @@ class _Sets:
     def __init__(self, table: ReducedTable, size: int, runner: Runner) -> None:
         self._table, self._size, self._runner = table, size, runner
         twins: list[list[int]] = [[] for _ in range(table.points)]
-        for column, point in enumerate(runner.call(table.dense.points_of_columns)):
+        for column, point in enumerate(runner.call(table.system.points_of_columns)):
             if point < table.points:
                 twins[point].append(column)
         self._is_even = all(
@@ -115,6 +116,8 @@ class _Sets:
         )
         every = orbits(table.points, table.point_images)
         usable = [one for one in every if table.system.ones(one[0]) >> max(size - 1, 0)]
+        if table.is_sparse:  # a set is then found from its point with the fewest ones
+            usable.reverse()
         self._points = list(chain.from_iterable(usable))
         self._twins = [twins[point] for point in self._points]
         ends = list(accumulate(map(len, usable)))
@@ -127,6 +130,9 @@ class _Sets:
         if self._size < 2:
             count.at_least(count.upper)
             return
+        if self._table.is_sparse:
+            rows = Counter(_core.row_weights(self._table.system, self._points, weights))
+            count.at_most(sum(binomial(ones, self._size, _BEYOND) * rows[ones] for ones in rows))
         if prod(sorted(weights)[-self._size :]) * len(weights) >> 70:
             raise OutOfReach(f"{self._table.family.name} repeats its points too often to count")
         self._runner.reporter.doing = f"counting the shattered sets of {self._size}"
@@ -194,5 +200,5 @@ class _Sets:
 
     def _native(self, runner: Runner, by_orbit: bool) -> _core.ShatteredSets:
         roots = self._orbits if by_orbit else [(at, at + 1) for at in range(len(self._points))]
-        asked = self._points, list(map(len, self._twins)), roots, self._size
+        asked = self._points, list(map(len, self._twins)), roots, self._size, self._table.is_sparse
         return runner.call(partial(_core.ShatteredSets.of_points, self._table.system, *asked))

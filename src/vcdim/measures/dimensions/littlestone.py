@@ -9,6 +9,7 @@ from vcdim.measures.reduced import orbits
 from vcdim.results.relatives import Relative
 
 MEMO_BYTES = 2**28
+LABELS_FOR_A_ONE = 128  # up to which a set of members is searched as a dense table
 
 
 class LittlestoneDimension(Relative):
@@ -31,8 +32,10 @@ class Littlestone(TableSearch):
 
     def search(self) -> None:
         table, bounds, runner = self.table, self.bounds, self.runner
+        bounds.at_most(table.system.ones_of_first(1).bit_length())
         leaders = [orbit[0] for orbit in orbits(table.points, table.point_images)]
-        trees = runner.call(partial(_core.MistakeTrees.of, table.system, leaders, MEMO_BYTES))
+        asked = table.system, leaders, MEMO_BYTES, LABELS_FOR_A_ONE
+        trees = runner.call(partial(_core.MistakeTrees.of, *asked))
         while bounds.open:
             depth = bounds.lower + 1
             runner.reporter.doing = f"looking for a tree of depth {depth}"

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from vcdim._core import TeachingMode
 from vcdim.measures.dimensions._table_search import TableSearch, Witness
-from vcdim.measures.teacher import Sets, Teacher, sets_found
+from vcdim.measures.teacher import Sets, Teacher
 from vcdim.results.relatives import Relative
 
 _CHEAPEST_FIRST = TeachingMode.GREEDY, TeachingMode.EXACT
@@ -50,15 +50,12 @@ class RecursiveTeaching(TableSearch):
         """Adds to the plan whole orbits that `most` points teach, and returns the rows left."""
         orbits = self.teacher.orbits
         while leaders := [row for row in orbits if row not in plan]:
-            rows = [row for leader in leaders for row in orbits[leader]]
             for mode in modes:
-                asked = self.teacher.round(rows, leaders, most, mode)
-                self.runner.call_together(asked.work)
-                if found := sets_found(leaders, asked):
+                if found := self.teacher.remove_taught(leaders, most, mode):
                     plan |= found
                     break
             else:
-                return rows
+                return [row for leader in leaders for row in orbits[leader]]
         return []
 
     def witness(self) -> Witness:

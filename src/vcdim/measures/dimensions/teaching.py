@@ -29,8 +29,9 @@ class Teaching(TableSearch):
         greedy = self.teacher.round(rows, leaders, table.points, TeachingMode.GREEDY)
         runner.call_together(greedy.work)
         self.sets: Sets = sets_found(leaders, greedy)
-        forced, self.hardest = max(zip(greedy.forced, leaders, strict=True), key=lambda one: one[0])
-        bounds.at_least(forced)
+        needed = dict(zip(leaders, greedy.needed, strict=True))
+        self.hardest = max(needed, key=needed.__getitem__)
+        bounds.at_least(needed[self.hardest])
         bounds.at_most(max(map(len, self.sets.values())))
         while bounds.open:
             most = bounds.lower
@@ -46,14 +47,16 @@ class Teaching(TableSearch):
             if exact.refuted is not None:
                 self.hardest = members[exact.refuted]
                 bounds.at_least(most + 1)
-        self._shrink(dict(zip(leaders, greedy.forced, strict=True)))
+        self._shrink(needed)
 
-    def _shrink(self, forced: dict[int, int]) -> None:
+    def _shrink(self, needed: dict[int, int]) -> None:
         """Shrinks every set until it is a smallest one, as the hardest member's already is."""
         self.runner.reporter.doing = "looking for each member's smallest set"
+        doubtful = [
+            row for row in needed if needed[row] < len(self.sets[row]) and row != self.hardest
+        ]
         for size in range(self.bounds.upper, 0, -1):
-            members = [row for row in forced if forced[row] < len(self.sets[row]) == size]
-            if members := [row for row in members if row != self.hardest]:
+            if members := [row for row in doubtful if needed[row] < len(self.sets[row]) == size]:
                 fewer = self.teacher.round(
                     range(self.table.rows), members, size - 1, TeachingMode.EXACT
                 )

@@ -84,8 +84,11 @@ class TableSearcher(Searcher):
             return None
         return partial(_shatter_from_quads, system, group.generators, size)
 
-    def growing(self, runner: Runner) -> tuple[_core.SetSystem, GrowthTraversal]:
-        return self.system.native, partial(_grow_columns, self.system, runner.state.generators)
+    def growing(
+        self, runner: Runner, is_connected: bool = False
+    ) -> tuple[_core.SetSystem, GrowthTraversal]:
+        asked = self.system, runner.state.generators, is_connected
+        return self.system.native, partial(_grow_columns, *asked)
 
 
 def _shatter_columns(
@@ -112,10 +115,11 @@ def _shatter_from_quads(
 def _grow_columns(
     system: PortableSetSystem,
     generators: tuple[Permutation, ...],
+    is_connected: bool,
     most: Sequence[int],
     floor: int,
     job: _core.Job,
     unit: _core.Unit,
 ) -> _core.Outcome:
     group = native_group(system.native.points, generators)
-    return _core.grow_columns(system.native, group, most, floor, job, unit)
+    return _core.grow_columns(system.native, group, is_connected, most, floor, job, unit)

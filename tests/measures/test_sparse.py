@@ -1,0 +1,122 @@
+"""The searches of sparse tables, against brute force and against those of dense tables."""
+
+import random
+from itertools import combinations
+
+import brute_force
+import pytest
+
+import vcdim
+from vcdim.measures import reduced
+from vcdim.measures.dimensions import littlestone, star
+
+TEACHING = "teaching", "recursive-teaching", "best-teaching"
+
+
+@pytest.fixture
+def treat_as(monkeypatch):
+    """Makes every table with a point count as sparse, or as dense."""
+
+    def treat(sparse):
+        monkeypatch.setattr(reduced, "LABELS_FOR_A_ONE", 0 if sparse else 2**20)
+        monkeypatch.setattr(littlestone, "LABELS_FOR_A_ONE", 3 if sparse else 2**20)
+
+    return treat
+
+
+def small_table(seed):
+    """Some have an empty row, some are two copies side by side, and some are translates."""
+    rng = random.Random(seed)
+    width, density = rng.randint(3, 9), rng.choice([0.15, 0.3, 0.5])
+    rows = [[int(rng.random() < density) for _ in range(width)] for _ in range(rng.randint(2, 20))]
+    if seed % 4 == 1:
+        halves = [row[:4] for row in rows[:7]]
+        rows = [row + [0] * len(row) for row in halves] + [[0] * len(row) + row for row in halves]
+    if seed % 4 == 2:
+        rows = [row[shift:] + row[:shift] for row in rows[:2] for shift in range(width)]
+    return sorted(set(map(tuple, rows + [[0] * len(rows[0])] * (seed % 3 == 0))))
+
+
+def neighborhoods(seed, vertices):
+    """A graph of cliques around some hubs. Every other one has open neighborhoods."""
+    rng = random.Random(seed)
+    near = [{vertex} for vertex in range(vertices)]
+    for _ in range(vertices):
+        clique = {
+            int(vertices * rng.random() ** rng.choice([1, 3])) for _ in range(rng.randint(2, 4))
+        }
+        for vertex in clique:
+            near[vertex] |= clique
+    return [one - {vertex} if seed % 2 and len(one) > 1 else one for vertex, one in enumerate(near)]
+
+
+def most_labelings(rows, size):
+    every = combinations(range(len(rows[0])), min(size, len(rows[0])))
+    return max(len({tuple(row[x] for x in some) for row in rows}) for some in every)
+
+
+@pytest.mark.parametrize("kind", [*TEACHING, "littlestone", "star"])
+def test_dimensions_against_brute_force(kind, treat_as):
+    treat_as(sparse=True)
+    for seed in range(48):
+        rows = small_table(seed)
+        fewest = [brute_force.fewest_to_teach(row, rows) for row in rows]
+        if kind == "best-teaching":
+            expected = min(fewest)
+        else:
+            expected = getattr(brute_force, kind.replace("-", "_"))(rows)
+        for symmetry, threads in ("auto", 3), ("none", 1):
+            result = vcdim.dimension(rows, kind=kind, symmetry=symmetry, threads=threads)
+            assert result.value == expected, seed
+            assert vcdim.verify(result, rows), seed
+            if kind == "teaching":
+                assert [len(result.teaching_sets[str(at)]) for at in range(len(rows))] == fewest
+
+
+def test_the_rules_for_stars_alone_give_a_true_interval(treat_as, monkeypatch):
+    treat_as(sparse=True)
+    monkeypatch.setattr(star, "MOST_SEARCHED", 0)
+    settled = 0
+    for seed in range(120):
+        rows = small_table(seed)
+        result = vcdim.dimension(rows, kind="star", threads=1)
+        assert result.lower <= brute_force.star(rows) <= result.upper, seed
+        assert vcdim.verify(result, rows), seed
+        settled += result.exact
+    assert 20 < settled < 120
+
+
+def test_shattered_sets_against_brute_force(treat_as):
+    treat_as(sparse=True)
+    for seed in range(40):
+        rows = small_table(seed) if seed % 2 else brute_force.random_rows(seed, 60, 8)
+        rows = [(*row, 1 - row[0]) for row in rows] if seed % 5 == 0 else rows
+        for size in range(1, 5):
+            expected = sorted(tuple(map(str, x)) for x in brute_force.shattered_sets(rows, size))
+            listed = vcdim.shattered_sets(rows, size, list=True, threads=3)
+            assert (listed.value, sorted(listed.sets)) == (len(expected), expected), seed
+            by_orbit = vcdim.shattered_sets(rows, size, orbits=True)
+            assert sum(by_orbit.orbit_sizes or ()) == len(expected), seed
+            assert vcdim.verify(listed, rows), seed
+
+
+def test_growth_against_brute_force(treat_as):
+    treat_as(sparse=True)
+    for seed in range(60):
+        rows = small_table(seed)
+        for size in 2, 3, 4, 5, 6, 10:
+            assert vcdim.growth(rows, size, threads=2).value == most_labelings(rows, size), seed
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_graphs_as_sparse_and_as_dense_tables(seed, treat_as):
+    sets, small = neighborhoods(seed, 500), neighborhoods(seed, 45)
+    answers = []
+    for sparse in True, False:
+        treat_as(sparse)
+        found = [vcdim.dimension(sets, kind=kind, threads=2) for kind in (*TEACHING, "littlestone")]
+        sizes = {name: len(points) for name, points in found[0].teaching_sets.items()}
+        found += [vcdim.shattered_sets(sets, size) for size in (2, 3, 4)]
+        found.append(vcdim.growth(small, 6))
+        answers.append(([one.value for one in found], sizes))
+    assert answers[0] == answers[1]
