@@ -1,42 +1,20 @@
 #include "measures/sparse_teaching.hpp"
 
-#include <functional>
 #include <optional>
 #include <queue>
+
+#include "measures/hitting_sets.hpp"
 
 namespace vcdim {
 namespace {
 
-constexpr size_t kFirstRivals = 256;  // at most, in a member's first table
-constexpr size_t kSampledRivals = 16;
+constexpr size_t kRivalsForAPoint = 64;       // in a member's first table
+constexpr uint32_t kMostWithoutReducing = 4;  // points
+constexpr size_t kSampledRivals = 16, kManyRivals = 128;
 
 // The dense tables of one member stay within this, so that memory follows the ones of the class.
 size_t bytes_for(const Job& job, const SetSystem& system) {
   return std::min(job.bytes_per_thread, (size_t{64} << 20) + 64 * system.ones());
-}
-
-// The sets that hold no other, or else those that lie in no other. One of equal sets is kept.
-Points undominated(const Job& job, const BitRows& sets, const BitRows& holders, bool keep_small) {
-  Words kept(holders.words(), ~uint64_t{0}), above;
-  Points items, places;
-  kept.back() = last_word(sets.rows());
-  for (uint32_t set = 0; set < sets.rows(); set++) {
-    if (job.check(); !has_bit(kept.data(), set)) continue;
-    flip_bit((above = kept).data(), set);
-    items.clear();
-    sets.append_ones(set, items);
-    uint64_t any = 1;
-    for (size_t at = 0; at < items.size() && std::exchange(any, 0); at++)
-      for (uint32_t word = 0; word < above.size(); word++)
-        any |= above[word] &= holders[items[at]][word];
-    if (keep_small)
-      for (uint32_t word = 0; word < above.size(); word++) kept[word] &= ~above[word];
-    else if (std::any_of(above.begin(), above.end(), std::identity()))
-      flip_bit(kept.data(), set);
-  }
-  for (uint32_t word = 0; word < kept.size(); word++)
-    for_each_bit(kept[word], 64 * word, [&](uint32_t set) { places.push_back(set); });
-  return places;
 }
 
 }  // namespace
@@ -64,12 +42,11 @@ SparseTeacher::SparseTeacher(const Job& job, const SetSystem& system, const Rows
       system_(system),
       rows_left_(rows_left),
       cutter_(job, system),
-      allowance_(bytes_for(job, system) / 4),
+      allowance_(bytes_for(job, system) / 8),
       is_positive_(system.points()),
       is_marked_point_(system.points()),
       is_marked_row_(system.rows()),
       ones_(system.points()),
-      places_(system.points(), kNowhere),
       search(job, by_row_, bytes_for(job, system) / 2, is_over) {}
 
 void SparseTeacher::start(uint32_t member) {
@@ -177,14 +154,25 @@ bool SparseTeacher::greedily(uint32_t member, uint32_t most) {
     search.needed++;
   if (is_easy || chosen.size() >= most || (most == 2 && anchor_ != kNowhere)) return is_easy;
 
-  std::priority_queue<std::pair<uint32_t, uint32_t>> negatives;  // by ones that may be stale
+  // Counting the ones of many rivals costs far more than halving them, where a positive point can.
+  Points rivals = rivals_, kept;
+  for (size_t at = positives_.size();
+       at-- && rivals.size() > kManyRivals && chosen.size() < most;) {
+    const List ones = system_.rows_of(positives_[at]);
+    kept.clear();
+    std::set_intersection(rivals.begin(), rivals.end(), ones.begin(), ones.end(),
+                          std::back_inserter(kept));
+    if (2 * kept.size() <= rivals.size()) rivals.swap(kept), chosen.push_back(positives_[at]);
+  }
+  std::vector<std::pair<uint32_t, uint32_t>> counted;
   for (const uint32_t point : positives_) ones_[point] = 0;
-  cutter_.count(rivals_, system_.points(), [&](uint32_t point, uint32_t ones) {
+  cutter_.count(rivals, system_.points(), [&](uint32_t point, uint32_t ones) {
     ones_[point] = ones;
-    if (!is_positive_[point]) negatives.emplace(ones, point);
+    if (ones > 1 && !is_positive_[point]) counted.emplace_back(ones, point);
   });
-  size_t left = rivals_.size();
-  for (const uint32_t row : rivals_) is_marked_row_[row] = true;
+  std::priority_queue negatives(std::less<>(), std::move(counted));  // by ones that may be stale
+  size_t left = rivals.size(), first_left = 0;
+  for (const uint32_t row : rivals) is_marked_row_[row] = true;
   const auto rule_out = [&](uint32_t row) {
     is_marked_row_[row] = false, left--;
     for (const uint32_t point : system_.points_of(row)) ones_[point]--;
@@ -194,18 +182,25 @@ bool SparseTeacher::greedily(uint32_t member, uint32_t most) {
     while (!negatives.empty() && negatives.top().first != ones_[negatives.top().second]) {
       const uint32_t point = negatives.top().second;
       negatives.pop();
-      if (ones_[point]) negatives.emplace(ones_[point], point);
+      if (ones_[point] > 1) negatives.emplace(ones_[point], point);
     }
     auto [gain, best] = negatives.empty() ? std::pair(0u, 0u) : negatives.top();
     for (const uint32_t point : positives_)
       if (left - ones_[point] >= gain) gain = left - ones_[point], best = point;
+    if (!gain) {  // then the rivals have every positive point, and each has one of its own
+      while (!is_marked_row_[rivals[first_left]]) first_left++;
+      const List ones = system_.points_of(rivals[first_left]);
+      gain = 1, best = *std::find_if(ones.begin(), ones.end(),
+                                     [&](uint32_t point) { return !is_positive_[point]; });
+    }
     if (uint64_t{gain} * (most - chosen.size()) < left) break;
     chosen.push_back(best);
-    for (const uint32_t row : is_positive_[best] ? List(rivals_) : system_.rows_of(best))
+    for (const uint32_t row : is_positive_[best] ? List(rivals) : system_.rows_of(best))
       if (is_marked_row_[row] && system_.has_one(row, best) != is_positive_[best]) rule_out(row);
   }
-  for (const uint32_t row : rivals_) is_marked_row_[row] = false;
-  if (!left) search.needed = std::max(search.needed, count_disjoint(rivals_));
+  for (const uint32_t row : rivals) is_marked_row_[row] = false;
+  if (!left && search.needed < chosen.size())
+    search.needed = std::max(search.needed, count_disjoint(rivals));
   return !left;
 }
 
@@ -246,12 +241,9 @@ bool SparseTeacher::exactly(uint32_t member, uint32_t most) {
   if (try_two_points(most)) return true;
   if ((most <= 2 || anchor_ == kNowhere) && needs_positive_point(most)) return false;
   Points rivals = rivals_;
-  keep_shortest(rivals, kFirstRivals);
+  keep_shortest(rivals, kRivalsForAPoint * most);
   do {
-    cut_out(rivals, useful_points(rivals));
-    if (most > 3) cut_out_undominated(rivals);
-    if (!search.teach(table_, 0, most, false, 0, 1)) return false;
-    for (uint32_t& point : search.chosen) point = table_points_[point];
+    if (!search_among(rivals, most)) return false;
   } while (add_rivals(rivals));
   return true;
 }
@@ -270,65 +262,47 @@ Points SparseTeacher::useful_points(const Points& rivals) {
   cutter_.count(rivals, system_.points(), [&](uint32_t point, uint32_t ones) {
     if (ones > 1 && !is_positive_[point]) points.push_back(point);
   });
-  for (const uint32_t point : points) places_[point] = 0;
+  for (const uint32_t point : points) is_marked_point_[point] = true;
   for (const uint32_t row : rivals) {
     uint32_t shared = 0, own = kNowhere;
     const List ones = system_.points_of(row);
     const bool has_other = std::any_of(ones.begin(), ones.end(), [&](uint32_t point) {
       shared += is_positive_[point];
-      if (places_[point] == kNowhere) own = std::min(own, point);
-      return places_[point] != kNowhere && !is_positive_[point];
+      if (!is_marked_point_[point]) own = std::min(own, point);
+      return is_marked_point_[point] && !is_positive_[point];
     });
     if (!has_other && shared == positives_.size()) points.push_back(own);
   }
   std::sort(points.begin(), points.end());
-  for (const uint32_t point : points) places_[point] = kNowhere;
+  for (const uint32_t point : points) is_marked_point_[point] = false;
   return points;
 }
 
-// The member is the first row.
-void SparseTeacher::cut_out(const Points& rivals, Points useful) {
-  Points& points = table_.points = std::move(useful);
+// The member is the first row of the table that is cut out.
+bool SparseTeacher::search_among(const Points& rivals, uint32_t most) {
+  const Points points = table_.points = useful_points(rivals);
   table_.rows = {member_};
   table_.rows.insert(table_.rows.end(), rivals.begin(), rivals.end());
   table_.load(cutter_, allowance_);
-
-  table_points_ = points;
-  for (uint32_t place = 0; place < points.size(); place++) places_[points[place]] = place;
-  Points ones;
-  by_row_ = BitSets(job_, table_.size(), points.size(), [&](uint32_t at) {
-    ones.clear();
-    for (const uint32_t point : system_.points_of(table_.rows[at]))
-      if (places_[point] != kNowhere) ones.push_back(places_[point]);
-    return List(ones);
-  });
-  for (const uint32_t point : points) places_[point] = kNowhere;
-  std::iota(points.begin(), points.end(), 0);
-  std::iota(table_.rows.begin(), table_.rows.end(), 0);
-}
-
-// Cuts the table again, without each rival that goes whenever some other does, and without each
-// point that rules out only rivals that some other does too.
-void SparseTeacher::cut_out_undominated(Points rivals) {
-  BitRows by_rival(rivals.size(), table_points_.size());
-  for (uint32_t at = 0; at < rivals.size(); at++)
-    for (uint32_t word = 0; word < by_rival.words(); word++)
-      by_rival[at][word] = by_row_[at + 1][word] ^ by_row_[0][word];
-  Points points = table_points_;
-  const auto keep = [](Points& items, const Points& places) {
-    for (size_t at = 0; at < places.size(); at++) items[at] = items[places[at]];
-    items.resize(places.size());
-  };
-  for (size_t before = 0; std::exchange(before, rivals.size()) != rivals.size();) {
-    const BitRows by_point = by_rival.transposed();
-    const Points places = undominated(job_, by_point, by_rival, false);
-    const BitRows kept = by_point.taken(places);
-    by_rival = kept.transposed();
-    const Points rows = undominated(job_, by_rival, kept, true);
-    by_rival = by_rival.taken(rows);
-    keep(points, places), keep(rivals, rows);
+  BitRows by_point(points.size(), table_.size());
+  for (uint32_t place = 0; place < points.size(); place++) {
+    for (uint32_t word = 0; word < by_point.words(); word++)
+      by_point[place][word] = word_of(table_.cell(), place, word);
+    if (most > kMostWithoutReducing && is_positive_[points[place]]) by_point.complement(place);
   }
-  cut_out(rivals, std::move(points));
+  by_row_ = by_point.transposed();
+  std::iota(table_.points.begin(), table_.points.end(), 0);
+  std::iota(table_.rows.begin(), table_.rows.end(), 0);
+  if (most > kMostWithoutReducing) {
+    const BitRows differences = by_row_.taken({table_.rows.begin() + 1, table_.rows.end()});
+    const auto found = smallest_hitting_set(job_, differences, most, bytes_for(job_, system_));
+    if (!found) return false;
+    search.chosen = *found;
+  } else if (!search.teach(table_, 0, most, false, 0, 1)) {
+    return false;
+  }
+  for (uint32_t& point : search.chosen) point = points[point];
+  return true;
 }
 
 // False if the chosen points teach the member. Otherwise it adds rivals that they let through, and

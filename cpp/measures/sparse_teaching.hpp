@@ -37,8 +37,7 @@ class SparseTeacher {
   Points rivals_at(uint32_t anchor) const;
   uint32_t count_disjoint(const Points& rivals);
   Points useful_points(const Points& rivals);
-  void cut_out(const Points& rivals, Points points);
-  void cut_out_undominated(Points rivals);
+  bool search_among(const Points& rivals, uint32_t most);
   bool add_rivals(Points& rivals);
   void keep_shortest(Points& rows, size_t most) const;
 
@@ -51,10 +50,9 @@ class SparseTeacher {
   List positives_;
   Points rivals_;  // those that the anchor leaves
   std::vector<uint8_t> is_positive_, is_marked_point_, is_marked_row_;
-  Points ones_, places_;  // by point
-  Subtable table_;        // whose rows and points are numbered afresh
-  Points table_points_;
-  BitSets by_row_;
+  Points ones_;     // by point
+  Subtable table_;  // whose rows and points are numbered afresh
+  BitRows by_row_;
 
  public:
   TeachingSearch search;

@@ -50,28 +50,28 @@ class Stars::Builder {
     center_ = by_row_[center];
     points.clear();
     State& state = state_at(0);
-    state.free.assign(by_point_.words, ~uint64_t{0});
+    state.free.assign(by_point_.words(), ~uint64_t{0});
     state.free.back() = last_word(stars_.table_.system.rows());
     flip_bit(state.free.data(), center);
-    state.privates.assign(by_point_.words, 0);
+    state.privates.assign(by_point_.words(), 0);
     state.candidates = stars_.order_;
   }
 
   // Leaves the `candidates` that can still be added after this point.
   void add(uint32_t point, std::span<const uint32_t> candidates) {
     State &after = state_at(points.size() + 1), &before = state_at(points.size());
-    after.free.resize(by_point_.words);
-    after.privates.resize(by_point_.words);
-    for (uint32_t word = 0; word < by_point_.words; word++) {
+    after.free.resize(by_point_.words());
+    after.privates.resize(by_point_.words());
+    for (uint32_t word = 0; word < by_point_.words(); word++) {
       const uint64_t unlike = differing(point, word);
       after.free[word] = before.free[word] & ~unlike;
       after.privates[word] = (before.privates[word] & ~unlike) | (before.free[word] & unlike);
     }
     points.push_back(point);
-    barred_.assign(by_row_.words, 0);
+    barred_.assign(by_row_.words(), 0);
     for (const uint32_t own : points) {
       bool has_changed = own == point;
-      for (uint32_t word = 0; word < by_point_.words && !has_changed; word++)
+      for (uint32_t word = 0; word < by_point_.words() && !has_changed; word++)
         has_changed = differing(own, word) & differing(point, word) & before.privates[word];
       if (has_changed) bar_what_covers(own, after.privates);
     }
@@ -79,10 +79,10 @@ class Stars::Builder {
     for (const uint32_t other : candidates) {
       if (has_bit(barred_.data(), other)) continue;
       uint32_t word = 0;
-      while (word < by_point_.words && !(differing(other, word) & after.free[word])) word++;
-      if (word < by_point_.words) after.candidates.push_back(other);
+      while (word < by_point_.words() && !(differing(other, word) & after.free[word])) word++;
+      if (word < by_point_.words()) after.candidates.push_back(other);
     }
-    words_ += by_point_.words * (candidates.size() + points.size());
+    words_ += by_point_.words() * (candidates.size() + points.size());
   }
 
   // Whether the points fall into so few chains, along each of which the rows that differ from the
@@ -100,9 +100,9 @@ class Stars::Builder {
     for (const auto& [size, point] : by_size) {
       const auto top = std::find_if(tops.begin(), tops.end(), [&, &own = point](uint32_t other) {
         uint64_t beyond = 0;
-        for (uint32_t word = 0; word < by_point_.words && !beyond; word++)
+        for (uint32_t word = 0; word < by_point_.words() && !beyond; word++)
           beyond = differing(other, word) & ~differing(own, word) &
-                   (word + 1 < by_point_.words ? ~uint64_t{0} : last_word(system.rows()));
+                   (word + 1 < by_point_.words() ? ~uint64_t{0} : last_word(system.rows()));
         return !beyond;
       });
       if (top == tops.end() && tops.size() == most) return false;
@@ -143,7 +143,7 @@ class Stars::Builder {
       std::pair<uint64_t, uint32_t> best{~uint64_t{0}, 0};
       for (const uint32_t point : state.candidates) {
         uint64_t taken = 0;
-        for (uint32_t word = 0; word < by_point_.words; word++)
+        for (uint32_t word = 0; word < by_point_.words(); word++)
           taken += std::popcount(differing(point, word) & state.free[word]);
         best = std::min(best, {taken * (256 + draws.below(noise + 1)), point});
       }
@@ -176,7 +176,7 @@ class Stars::Builder {
 
   State& state_at(size_t size) {
     while (states_.size() <= size) {
-      const size_t bytes = 16 * size_t{by_point_.words} + 4 * stars_.order_.size();
+      const size_t bytes = 16 * size_t{by_point_.words()} + 4 * stars_.order_.size();
       if (states_.size() * bytes > job.bytes_per_thread) throw TooLarge();
       states_.emplace_back();
     }
@@ -190,10 +190,10 @@ class Stars::Builder {
   // No point may be added at which all the private rows of this one differ too.
   void bar_what_covers(uint32_t point, const Words& privates) {
     rows_.clear();
-    for (uint32_t word = 0; word < by_point_.words; word++)
+    for (uint32_t word = 0; word < by_point_.words(); word++)
       for_each_bit(differing(point, word) & privates[word], 64 * word,
                    [&](uint32_t row) { rows_.push_back(row); });
-    for (uint32_t word = 0; word < by_row_.words; word++) {
+    for (uint32_t word = 0; word < by_row_.words(); word++) {
       uint64_t covering = ~barred_[word];
       for (size_t at = 0; at < rows_.size() && covering; at++)
         covering &= by_row_[rows_[at]][word] ^ center_[word];
@@ -202,7 +202,7 @@ class Stars::Builder {
   }
 
   const Stars& stars_;
-  const BitSets &by_row_, &by_point_;
+  const BitRows &by_row_, &by_point_;
   const uint64_t* center_ = nullptr;
   std::deque<State> states_;
   Words barred_;

@@ -1,6 +1,20 @@
 #include "measures/subtable.hpp"
 
 namespace vcdim {
+namespace {
+
+BitRows as_bits(const Job& job, const SetSystem& system) {
+  if (size_t{system.rows()} * words_for(system.points()) * 8 > job.bytes_per_thread)
+    throw TooLarge();
+  BitRows bits(system.rows(), system.points());
+  for (uint32_t row = 0; row < system.rows(); row++) {
+    job.check();
+    for (const uint32_t point : system.points_of(row)) bits.set(row, point);
+  }
+  return bits;
+}
+
+}  // namespace
 
 void Subtable::load(Cutter& cutter, size_t& allowance) {
   matrix_.reset(points.size(), 1, rows.size(), allowance);
@@ -38,9 +52,6 @@ void Subtable::take_points(const Job& job, const Subtable& parent, const Selecti
 }
 
 DenseTable::DenseTable(const Job& job, const SetSystem& system)
-    : system(system),
-      by_row(job, system.rows(), system.points(), [&](uint32_t i) { return system.points_of(i); }),
-      by_point(job, system.points(), system.rows(), [&](uint32_t i) { return system.rows_of(i); }) {
-}
+    : system(system), by_row(as_bits(job, system)), by_point(by_row.transposed()) {}
 
 }  // namespace vcdim

@@ -39,35 +39,12 @@ class Subtable {
   std::vector<Move> moves_;
 };
 
-// Lists of numbers below `bits`, each as a set of bits.
-class BitSets {
- public:
-  BitSets() = default;
-
-  template <class ListAt>
-  BitSets(const Job& job, uint32_t count, uint32_t bits, ListAt list_at) : words(words_for(bits)) {
-    if (size_t{count} * words * 8 > job.bytes_per_thread) throw TooLarge();
-    bits_.resize(size_t{count} * words);
-    for (uint32_t i = 0; i < count; i++) {
-      job.check();
-      for (const uint32_t item : list_at(i)) flip_bit(bits_.data() + size_t{i} * words, item);
-    }
-  }
-
-  const uint64_t* operator[](uint32_t i) const { return bits_.data() + size_t{i} * words; }
-
-  uint32_t words = 0;
-
- private:
-  Words bits_;
-};
-
 // A table both ways.
 struct DenseTable {
   DenseTable(const Job& job, const SetSystem& system);
 
   const SetSystem& system;
-  const BitSets by_row, by_point;
+  const BitRows by_row, by_point;
 };
 
 }  // namespace vcdim

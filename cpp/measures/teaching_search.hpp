@@ -15,7 +15,7 @@ class TeachingSearch {
   struct Needless {};
 
   // `by_row` has the rows of the tables to come, by the numbers that those give to rows and points.
-  TeachingSearch(const Job& job, const BitSets& by_row, size_t allowance,
+  TeachingSearch(const Job& job, const BitRows& by_row, size_t allowance,
                  const std::atomic<bool>& is_over)
       : job_(job), by_row_(by_row), allowance_(allowance), is_over_(is_over) {}
 
@@ -98,7 +98,7 @@ class TeachingSearch {
   const Subtable& after_forced_points(const Subtable& table) {
     for (const uint32_t row : table.rows) {
       uint32_t count = 0, point = 0;
-      for (uint32_t word = 0; word < by_row_.words && count < 2; word++)
+      for (uint32_t word = 0; word < by_row_.words() && count < 2; word++)
         if (const uint64_t unlike = differences(row, word)) {
           count += std::popcount(unlike);
           point = 64 * word + std::countr_zero(unlike);
@@ -140,7 +140,7 @@ class TeachingSearch {
     if (depth > kDeepest) throw TooLarge();
     Level& own = level(depth);
     if (!may_suffice(table, own, left)) return false;
-    own.allowed.assign(by_row_.words, 0);
+    own.allowed.assign(by_row_.words(), 0);
     for (const uint32_t place : own.places) flip_bit(own.allowed.data(), table.points[place]);
     const uint32_t nearest = nearest_rival(table, own, left);
     if (nearest == kNowhere) return false;
@@ -173,7 +173,7 @@ class TeachingSearch {
     for (const uint32_t row : table.rows) {
       if (by_row_[row] == member_) continue;
       int32_t distance = 0;
-      for (uint32_t word = 0; word < by_row_.words; word++)
+      for (uint32_t word = 0; word < by_row_.words(); word++)
         distance += std::popcount(differences(row, word) & own.allowed[word]);
       if (!distance) return kNowhere;
       distances_.emplace_back(distance, row);
@@ -181,14 +181,14 @@ class TeachingSearch {
     const auto [least, nearest] = *std::min_element(distances_.begin(), distances_.end());
     if (left <= 2 || size_t(least) * (left + 1) > own.places.size()) return nearest;
     std::sort(distances_.begin(), distances_.end());
-    common_.assign(by_row_.words, 0);
+    common_.assign(by_row_.words(), 0);
     uint32_t disjoint = 0;
     for (const auto& [distance, row] : distances_) {
       uint32_t word = 0;
-      while (word < by_row_.words && !(differences(row, word) & common_[word])) word++;
-      if (word < by_row_.words) continue;
+      while (word < by_row_.words() && !(differences(row, word) & common_[word])) word++;
+      if (word < by_row_.words()) continue;
       if (++disjoint > left) return kNowhere;
-      for (word = 0; word < by_row_.words; word++)
+      for (word = 0; word < by_row_.words(); word++)
         common_[word] |= differences(row, word) & own.allowed[word];
     }
     return nearest;
@@ -197,7 +197,7 @@ class TeachingSearch {
   // The last point must be one at which all the selected rivals differ.
   bool one_more_suffices(const Subtable& table, const Level& own) {
     const Words& mask = own.selection.mask;
-    for (uint32_t word = 0; word < by_row_.words; word++) {
+    for (uint32_t word = 0; word < by_row_.words(); word++) {
       uint64_t points = own.allowed[word];
       for (size_t at = 0; at < mask.size() && points; at++)
         for (uint64_t rows = mask[at]; rows && points; rows &= rows - 1) {
@@ -212,7 +212,7 @@ class TeachingSearch {
   static constexpr uint32_t kDeepest = 4000;  // which a thread's stack holds
 
   const Job& job_;
-  const BitSets& by_row_;
+  const BitRows& by_row_;
   size_t allowance_;
   const std::atomic<bool>& is_over_;
   const uint64_t* member_ = nullptr;

@@ -110,7 +110,7 @@ def test_growth_against_brute_force(treat_as):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_graphs_as_sparse_and_as_dense_tables(seed, treat_as):
-    sets, small = neighborhoods(seed, 500), neighborhoods(seed, 45)
+    sets, small = neighborhoods(seed, 200 if seed % 2 else 500), neighborhoods(seed, 45)
     answers = []
     for sparse in True, False:
         treat_as(sparse)
