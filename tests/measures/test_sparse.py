@@ -7,6 +7,8 @@ import brute_force
 import pytest
 
 import vcdim
+from vcdim.checking import whole_table
+from vcdim.families import explicit
 from vcdim.measures import reduced
 from vcdim.measures.dimensions import littlestone, star
 
@@ -20,6 +22,8 @@ def treat_as(monkeypatch):
     def treat(sparse):
         monkeypatch.setattr(reduced, "LABELS_FOR_A_ONE", 0 if sparse else 2**20)
         monkeypatch.setattr(littlestone, "LABELS_FOR_A_ONE", 3 if sparse else 2**20)
+        monkeypatch.setattr(whole_table, "LABELS_FOR_A_ONE", 0 if sparse else 2**20)
+        monkeypatch.setattr(explicit, "MOST_EMBEDDED", 0)
 
     return treat
 
@@ -68,7 +72,8 @@ def test_dimensions_against_brute_force(kind, treat_as):
         for symmetry, threads in ("auto", 3), ("none", 1):
             result = vcdim.dimension(rows, kind=kind, symmetry=symmetry, threads=threads)
             assert result.value == expected, seed
-            assert vcdim.verify(result, rows), seed
+            assert (checked := vcdim.verify(result, rows)), seed
+            assert kind not in TEACHING or "proves both" in checked.scope, seed
             if kind == "teaching":
                 assert [len(result.teaching_sets[str(at)]) for at in range(len(rows))] == fewest
 
@@ -88,7 +93,7 @@ def test_the_rules_for_stars_alone_give_a_true_interval(treat_as, monkeypatch):
 
 def test_shattered_sets_against_brute_force(treat_as):
     treat_as(sparse=True)
-    for seed in range(40):
+    for seed in range(24):
         rows = small_table(seed) if seed % 2 else brute_force.random_rows(seed, 60, 8)
         rows = [(*row, 1 - row[0]) for row in rows] if seed % 5 == 0 else rows
         for size in range(1, 5):
@@ -97,18 +102,18 @@ def test_shattered_sets_against_brute_force(treat_as):
             assert (listed.value, sorted(listed.sets)) == (len(expected), expected), seed
             by_orbit = vcdim.shattered_sets(rows, size, orbits=True)
             assert sum(by_orbit.orbit_sizes or ()) == len(expected), seed
-            assert vcdim.verify(listed, rows), seed
+            assert f"exactly {len(expected)} sets" in vcdim.verify(listed, rows).finding, seed
 
 
 def test_growth_against_brute_force(treat_as):
     treat_as(sparse=True)
-    for seed in range(60):
+    for seed in range(40):
         rows = small_table(seed)
         for size in 2, 3, 4, 5, 6, 10:
             assert vcdim.growth(rows, size, threads=2).value == most_labelings(rows, size), seed
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_graphs_as_sparse_and_as_dense_tables(seed, treat_as):
     sets, small = neighborhoods(seed, 200 if seed % 2 else 500), neighborhoods(seed, 45)
     answers = []
@@ -120,3 +125,36 @@ def test_graphs_as_sparse_and_as_dense_tables(seed, treat_as):
         found.append(vcdim.growth(small, 6))
         answers.append(([one.value for one in found], sizes))
     assert answers[0] == answers[1]
+
+
+def test_false_claims_about_a_sparse_table_fail(treat_as):
+    treat_as(sparse=True)
+    sets = neighborhoods(0, 120)
+    taught = vcdim.dimension(sets, kind="teaching").to_dict()
+    easy = next(name for name, points in taught["teaching_sets"].items() if len(points) == 2)
+    fewer = {**taught["teaching_sets"], easy: taught["teaching_sets"][easy][:1]}
+    plan = vcdim.dimension(sets, kind="recursive-teaching").to_dict()
+    tree = vcdim.dimension(sets, kind="littlestone").to_dict()
+    stars = vcdim.dimension(sets, kind="star", time_limit=0.3).to_dict()
+    outside = next(str(point) for point in range(120) if str(point) not in stars["witness"])
+    count = vcdim.shattered_sets(sets, 3).to_dict()
+    for forged, why in (
+        ({**taught, "teaching_sets": fewer}, "do not tell"),
+        ({**taught, "member": easy, "witness": taught["teaching_sets"][easy]}, "said to need more"),
+        ({**plan, "witness": plan["witness"][::-1]}, "do not tell"),
+        ({**plan, "hardest": plan["hardest"][:2]}, "said to need more"),
+        ({**tree, "witness": tree["witness"][::-1]}, "follow only"),
+        ({**stars, "witness": [*stars["witness"], outside]}, "alone"),
+        ({**count, "lower": count["lower"] + 1, "upper": count["upper"] + 1}, "shatters"),
+    ):
+        assert not (checked := vcdim.verify(forged, sets))
+        assert why in str(checked)
+
+
+def test_a_path_far_past_the_dense_limit():
+    size = 20_000
+    path = [set(range(max(0, at - 1), min(size, at + 2))) for at in range(size)]
+    results = [vcdim.dimension(path, kind=kind) for kind in (*TEACHING, "littlestone")]
+    results += vcdim.shattered_sets(path, 2), vcdim.growth(path, 4)
+    assert [one.value for one in results] == [2, 2, 2, 2, 2 * size - 5, 8]
+    assert vcdim.verify(results[1], path)

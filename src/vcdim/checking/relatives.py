@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from vcdim.checking.agreement import check_one_table
 from vcdim.checking.claims import CheckReport, VerifyOptions, compare, interval
 from vcdim.checking.saved import Refuted
-from vcdim.checking.whole_table import WholeTable, whole_table
+from vcdim.checking.whole_table import Table, dense_or_sparse_table
 from vcdim.checking.witness import check_shattered_set
 from vcdim.core.errors import quoted
 from vcdim.families.relatives import AT_MOST
@@ -31,17 +31,21 @@ class Shown(NamedTuple):
 def check_on_table(
     saved: S,
     given: VerifyOptions,
-    show: Callable[[S, WholeTable], Shown],
+    show: Callable[[S, Any], Shown],
     at_least_vc: bool = False,
+    read: Callable[[S, VerifyOptions], Table[Any]] = dense_or_sparse_table,
 ) -> CheckReport:
-    """Compares the bounds that `show` finds in the witness with those that the result states."""
+    """Compares the bounds that `show` finds in the witness with those that the result states.
+
+    `show` gets the table that `read` gives.
+    """
     (lower, upper), kind = interval(saved), saved.kind
     if saved.infinite:
         raise Refuted("a finite class has no infinite dimension")
     shown, checked = Shown("the result has no witness", ("witness",), min(lower, 0)), ["infinite"]
     caveats: list[str] = []
     if saved.witness is not None:
-        table = whole_table(saved, given)
+        table = read(saved, given)
         shown = show(saved, table)
         if not table.members:
             raise Refuted(f"{table.name} has no member")

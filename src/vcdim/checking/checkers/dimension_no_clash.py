@@ -5,7 +5,7 @@ from itertools import combinations
 from vcdim.checking.claims import CheckReport, VerifyOptions
 from vcdim.checking.relatives import Shown, check_on_table
 from vcdim.checking.saved import Refuted
-from vcdim.checking.whole_table import WholeTable
+from vcdim.checking.whole_table import WholeTable, whole_table
 from vcdim.core.errors import quoted
 from vcdim.core.stopping import spend
 from vcdim.results.relatives import SavedRelative
@@ -14,7 +14,7 @@ _ONLY_ABOVE = "Sets can show only that so many points are enough."
 
 
 def check(saved: SavedRelative, given: VerifyOptions) -> CheckReport:
-    return check_on_table(saved, given, _without_a_clash)
+    return check_on_table(saved, given, _without_a_clash, read=whole_table)
 
 
 def _without_a_clash(saved: SavedRelative, table: WholeTable) -> Shown:

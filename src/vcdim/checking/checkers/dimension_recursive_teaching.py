@@ -3,7 +3,7 @@
 from vcdim.checking.claims import CheckReport, VerifyOptions
 from vcdim.checking.reference_teaching import TOO_COSTLY, largest_teaching_set, none_is_taught
 from vcdim.checking.relatives import Shown, check_on_table
-from vcdim.checking.whole_table import WholeTable
+from vcdim.checking.whole_table import Row, Table
 from vcdim.results.relatives import SavedRelative
 
 
@@ -11,7 +11,7 @@ def check(saved: SavedRelative, given: VerifyOptions) -> CheckReport:
     return check_on_table(saved, given, _teach_in_order)
 
 
-def _teach_in_order(saved: SavedRelative, table: WholeTable) -> Shown:
+def _teach_in_order(saved: SavedRelative, table: Table[Row]) -> Shown:
     sets = saved.needs(saved.teaching_sets, "teaching_sets")
     largest = largest_teaching_set(sets, table, saved.witness or (), recursive=True)
     finding = f"in the order given, at most {largest:,} points teach each member of {table.name}"

@@ -9,7 +9,7 @@ from vcdim.checking.reference_teaching import (
 )
 from vcdim.checking.relatives import Shown, check_on_table
 from vcdim.checking.saved import Refuted
-from vcdim.checking.whole_table import WholeTable
+from vcdim.checking.whole_table import Row, Table
 from vcdim.core.errors import quoted
 from vcdim.results.relatives import SavedRelative
 
@@ -18,7 +18,7 @@ def check(saved: SavedRelative, given: VerifyOptions) -> CheckReport:
     return check_on_table(saved, given, _teach)
 
 
-def _teach(saved: SavedRelative, table: WholeTable) -> Shown:
+def _teach(saved: SavedRelative, table: Table[Row]) -> Shown:
     sets = saved.needs(saved.teaching_sets, "teaching_sets")
     name = saved.needs(saved.member, "member")
     largest = largest_teaching_set(sets, table, list(sets), recursive=False)
@@ -27,7 +27,7 @@ def _teach(saved: SavedRelative, table: WholeTable) -> Shown:
     finding = f"at most {largest:,} points teach each member of {table.name}"
     # A stopped search and release 0.2 saved sets that are not smallest, so those refute nothing.
     sizes = {table.member(one): len(points) for one, points in sets.items()}
-    smallest = ("teaching_sets",) * are_fewest(sizes, table.rows)
+    smallest: tuple[str, ...] = ("teaching_sets",) * are_fewest(sizes, table.rows)
     shown = Shown(finding, (), upper=largest, sets=("witness", *smallest))
     lower = min(saved.lower, largest + 1)
     if saved.narrowed_by:  # the lower bound may be another measure's

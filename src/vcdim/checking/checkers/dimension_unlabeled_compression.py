@@ -6,7 +6,7 @@ from typing import TypedDict
 from vcdim.checking.claims import CheckReport, VerifyOptions
 from vcdim.checking.relatives import Shown, check_on_table
 from vcdim.checking.saved import Refuted
-from vcdim.checking.whole_table import WholeTable
+from vcdim.checking.whole_table import WholeTable, whole_table
 from vcdim.core.bits import from_signs, ones_of, transposed
 from vcdim.core.errors import InputError, quoted
 from vcdim.core.stopping import spend
@@ -27,7 +27,7 @@ class SavedCompression(SavedDimension):
 
 
 def check(saved: SavedCompression, given: VerifyOptions) -> CheckReport:
-    return check_on_table(saved, given, _serves_every_sample, AT_LEAST_VC)
+    return check_on_table(saved, given, _serves_every_sample, AT_LEAST_VC, read=whole_table)
 
 
 def _serves_every_sample(saved: SavedCompression, table: WholeTable) -> Shown:

@@ -1,10 +1,13 @@
 """Shattered sets, counted again where that is affordable. Those that are listed are tried."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
+from typing import Any
 
 from vcdim.checking.claims import CheckReport, VerifyOptions, interval
 from vcdim.checking.saved import Refuted
-from vcdim.checking.whole_table import WholeTable, whole_table
+from vcdim.checking.whole_table import SparseTable, Table, dense_or_sparse_table
 from vcdim.core.errors import OutOfReach, quoted
 from vcdim.core.stopping import Budget, spend
 from vcdim.results.shattered import SavedShatteredSets
@@ -18,17 +21,14 @@ def check(saved: SavedShatteredSets, given: VerifyOptions) -> CheckReport:
         return CheckReport(
             "the search was stopped before it had counted", (), ("This proves neither bound.",)
         )
-    table = whole_table(saved, given)
-    rows = table.rows
-    columns, everything = table.columns(rows), (1 << len(rows)) - 1
+    table = dense_or_sparse_table(saved, given)
     checked = list(table.checked)
     if saved.sets is not None:
-        _check_list(saved, table, columns, everything, size, lower)
+        _check_list(saved, table, size, lower)
     if saved.orbit_sizes is None:
         checked += ["sets", "orbit_sizes"]
     try:
-        fits = len(rows) >> min(size, 64)
-        count = _count([everything], columns, size, Budget(steps=_MOST_STEPS)) if fits else 0
+        count = _recount(table, size) if len(table.rows) >> min(size, 64) else 0
     except OutOfReach:
         listed = len(saved.sets or ())
         checked += ["lower"] * (listed >= lower)
@@ -40,29 +40,51 @@ def check(saved: SavedShatteredSets, given: VerifyOptions) -> CheckReport:
     return CheckReport(finding, (*checked, "lower", "upper", "exact", "size"), table.caveats)
 
 
-def _check_list(
-    saved: SavedShatteredSets,
-    table: WholeTable,
-    columns: list[int],
-    everything: int,
-    size: int,
-    lower: int,
-) -> None:
+def _check_list(saved: SavedShatteredSets, table: Table[Any], size: int, lower: int) -> None:
     sets = list(map(table.set_named, saved.sets or ()))
     sizes = [1] * len(sets) if saved.orbit_sizes is None else saved.orbit_sizes
     if not len(set(sets)) == len(sets) == len(sizes) or sum(sizes) != lower:
         raise Refuted("the list does not account for each set once")
     for points in sets:
         spend(20 << min(size, 20))
+        fits = len(points) == size <= len(table.rows).bit_length()
+        columns, everything = table.cut(points if fits else ())
         cells = [everything]
-        for point in points if len(points) == size <= everything.bit_length() else ():
-            cells = _halves(cells, columns[point])
+        for column in columns:
+            cells = _halves(cells, column)
         if len(cells) >> min(size, 64) == 0 or len(points) != size or not everything:
             raise Refuted(f"a listed set is no shattered set of {quoted(size)} points")
 
 
 def _halves(cells: list[int], column: int) -> list[int]:
     return [half for cell in cells for half in (cell & column, cell & ~column) if half]
+
+
+def _recount(table: Table[Any], size: int) -> int:
+    budget = Budget(steps=_MOST_STEPS)
+    if not (isinstance(table, SparseTable) and size):
+        columns, everything = table.cut(range(len(table.points)))
+        return _count([everything], columns, size, budget)
+    if size == 1:
+        return sum(0 < len(rows) < len(table.rows) for rows in table.holders.values())
+    # Each set is counted at its first point, with the later points that share enough rows with it.
+    holders, need, total = table.holders, 1 << size >> 2, 0
+    order = sorted(
+        (x for x in holders if len(holders[x]) >= 2 * need), key=lambda x: len(holders[x])
+    )
+    later = set(order)
+    for point in order:
+        later.remove(point)
+        shares = [table.rows[at] & later for at in holders[point]]
+        budget.spend(sum(len(table.rows[at]) for at in holders[point]) // 2)
+        met = Counter(chain.from_iterable(shares))
+        partners = [other for other, rows in met.items() if need <= rows <= len(shares) - need]
+        if len(partners) + 1 >= size:
+            budget.spend(sum(len(holders[other]) for other in partners))
+            (first, *columns), everything = table.cut([point, *partners])
+            if len(cells := _halves([everything], first)) == 2:
+                total += _count(cells, columns, size - 1, budget)
+    return total
 
 
 def _count(cells: list[int], columns: Sequence[int], left: int, budget: Budget) -> int:

@@ -37,7 +37,7 @@ class RecursiveTeaching(TableSearch):
         self.plan = greedy
         bounds.at_most(most)
         exact: Sets = {}
-        while bounds.open:
+        while bounds.open or max(map(len, self.plan.values())) > bounds.upper:
             runner.reporter.doing = f"removing the members that {bounds.lower} points teach"
             if left := self._stuck_with(exact, bounds.lower, *_CHEAPEST_FIRST):
                 self.hardest = left
