@@ -99,6 +99,10 @@ def test_the_result_names_coordinates_and_parameters():
     assert counted.endswith("the coordinates x1, x2, and the parameter a")
 
 
+def test_a_formula_without_braces_gets_a_hint(cli):
+    assert "between { and }" in cli.error("dimension", "(x-a)^2 < 0.5")
+
+
 def test_a_fault_inside_a_combinator_is_the_formula_s():
     with pytest.raises(vcdim.InputError, match=r"character 6 .* is not closed"):
         by_name("union(discs,{max((x,y > a})")

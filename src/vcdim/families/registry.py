@@ -238,6 +238,8 @@ def _is_meant_as_name(text: str, reading: bool) -> bool:
     if os.path.exists(text):
         has_size = ":" in text and "(" not in text and is_name(text)
         return is_known and not reading and (has_size or not os.path.isfile(text))
+    if not is_known and re.search("[<>≤≥]", text) and not os.path.splitext(text)[1][1:].isalpha():
+        raise InputError(f"no file is named {quoted(text)}; a formula goes between {{ and }}")
     return is_known or bool(re.fullmatch(r"[A-Za-z][\w -]+(:[^/\\]*|\([^/\\]*\)?)?", text))
 
 

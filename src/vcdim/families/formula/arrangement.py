@@ -4,9 +4,8 @@ Each inequality at each point is a hyperplane there. If the parameters can give 
 values, the cells have just the formula's labelings. Otherwise they have those and perhaps more.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import combinations
 from math import comb, factorial, gcd, lcm
 from operator import and_, or_
@@ -32,12 +31,16 @@ from vcdim.families.formula.inequalities import (
 )
 from vcdim.families.formula.syntax import Node
 from vcdim.shapes import Point
-from vcdim.shapes.halfspaces import dot, independent_columns, positive_combination, sign_patterns
+from vcdim.shapes.examples import Conflict
+from vcdim.shapes.halfspaces import dot, independent_columns, sign_patterns
 from vcdim.shapes.labelings import complements, unions
+from vcdim.shapes.separation import separate
 
 Points = Sequence[Sequence[Exact]]
 Assignment = dict[int, Fraction]
 """Values for some parameters, by their places."""
+Chambers = Callable[[list[Point], Budget], Collection[int]]
+"""A way to list the sign patterns of nonzero forms in the open cells, as `sign_patterns` is."""
 
 _MOST_EXPONENT = 4000  # of 2, in a function's value that is rounded to a fraction
 _MOST_EXPANDED_MINOR = 7
@@ -48,7 +51,7 @@ class Cells(Protocol):
     def is_exact(self) -> bool:
         """Whether some member has each of the `labelings`."""
 
-    def labelings(self, points: Points, budget: Budget) -> Collection[int]: ...
+    def labelings(self, points: Points, budget: Budget, chambers: Chambers) -> Collection[int]: ...
 
     def solve(self, points: Points, labeling: int, budget: Budget) -> Assignment | None:
         """Finds parameters for the labeling, which mean nothing unless the cells are exact.
@@ -85,19 +88,22 @@ class _Independent(NamedTuple):
         """Turns labelings into the sets of points whose label one part settles alone, and back."""
         return complements(labelings, size) if self.needs_both else labelings
 
-    def _sides(self, points: Points, budget: Budget) -> list[Collection[int]]:
+    def _sides(self, points: Points, budget: Budget, chambers: Chambers) -> list[Collection[int]]:
         parts = self.first, self.second
-        return [self._deciding(part.labelings(points, budget), len(points)) for part in parts]
+        return [
+            self._deciding(part.labelings(points, budget, chambers), len(points)) for part in parts
+        ]
 
-    def labelings(self, points: Points, budget: Budget) -> Collection[int]:
-        first, second = self._sides(points, budget)
+    def labelings(self, points: Points, budget: Budget, chambers: Chambers) -> Collection[int]:
+        first, second = self._sides(points, budget, chambers)
         return self._deciding(unions(first, second, len(points), budget), len(points))
 
     def solve(self, points: Points, labeling: int, budget: Budget) -> Assignment | None:
         flip = ((1 << len(points)) - 1) * self.needs_both
         wanted = labeling ^ flip
         first, second = (
-            [x for x in side if not x & ~wanted] for side in self._sides(points, budget)
+            [x for x in side if not x & ~wanted]
+            for side in self._sides(points, budget, sign_patterns)
         )
         for one in first:
             budget.spend(len(second))
@@ -128,10 +134,10 @@ class Arrangement:
     def is_exact(self) -> bool:
         return self._parameters_for([fmpq(1)] * len(self._coefficients)) is not None
 
-    def labelings(self, points: Points, budget: Budget) -> Collection[int]:
-        patterns = self._patterns(self._forms(points, budget), budget)
-        budget.spend(5 * len(patterns) * len(self._used))
-        return {self._labeling(self._rule, pattern, len(points)) for pattern in patterns}
+    def labelings(self, points: Points, budget: Budget, chambers: Chambers) -> Collection[int]:
+        patterns = self._patterns(self._forms(points, budget), budget, chambers)
+        budget.spend(3 * len(patterns) * len(self._used))
+        return set(self._by_rule(self._rule, patterns, len(points)))
 
     def hyperplanes(self, points: Points, budget: Budget) -> tuple[list[Point], int] | None:
         """For one inequality, gives hyperplanes and how many of their chambers make a labeling."""
@@ -145,13 +151,12 @@ class Arrangement:
     def solve(self, points: Points, labeling: int, budget: Budget) -> Assignment | None:
         forms, size = self._forms(points, budget), len(points)
         if self._rule.is_literal:
-            pattern: int | None = self._labeling(self._rule, labeling, size)
+            (pattern,) = self._by_rule(self._rule, [labeling], size)
         else:
-            patterns = sorted(self._patterns(forms, budget))
-            fitting = (one for one in patterns if self._labeling(self._rule, one, size) == labeling)
-            if (pattern := next(fitting, None)) is None:
+            patterns = sorted(self._patterns(forms, budget, sign_patterns))
+            if labeling not in (labelings := list(self._by_rule(self._rule, patterns, size))):
                 return None
-        assert pattern is not None
+            pattern = patterns[labelings.index(labeling)]
         signed = [(form, bool(pattern >> at & 1)) for at, form in enumerate(forms)]
         closed = [form for form, holds in signed if holds]
         strict = [tuple(-x for x in form) for form, holds in signed if not holds] + self._unit
@@ -164,13 +169,18 @@ class Arrangement:
     def _unit(self) -> list[Point]:
         return [(1, *[0] * (len(self._coefficients) - 1))] * self._has_unit
 
-    def _labeling(self, rule: Rule, pattern: int, size: int) -> int:
+    def _by_rule(self, rule: Rule, patterns: Collection[int], size: int) -> Iterable[int]:
+        """Gives each pattern's labeling."""
         everything = (1 << size) - 1
         if rule.is_literal:
-            holding = pattern >> self._used.index(rule.inequality) * size & everything
-            return holding if rule.kind == "holds" else holding ^ everything
-        parts = (self._labeling(part, pattern, size) for part in rule.parts)
-        return reduce(and_, parts, everything) if rule.kind == "and" else reduce(or_, parts, 0)
+            first = self._used.index(rule.inequality) * size
+            flip = everything * (rule.kind == "fails")
+            return [one >> first & everything ^ flip for one in patterns]
+        start, join = (everything, and_) if rule.kind == "and" else (0, or_)
+        found: Iterable[int] = [start] * len(patterns)
+        for part in rule.parts:
+            found = map(join, found, self._by_rule(part, patterns, size))
+        return found
 
     def _loses_nothing_without_ties(self, forms: list[Point], budget: Budget) -> bool:
         """Whether one direction raises every form that can change. A small step along it then takes
@@ -181,7 +191,7 @@ class Arrangement:
             return True
         return _inside([], free, len(free[0]), budget) is not None
 
-    def _patterns(self, forms: list[Point], budget: Budget) -> set[int]:
+    def _patterns(self, forms: list[Point], budget: Budget, chambers: Chambers) -> set[int]:
         """Lists the patterns of the chambers and, where ties matter, of those within each flat."""
         with_ties = not self._loses_nothing_without_ties(forms, budget)
         unit, every = self._has_unit << len(forms), forms + self._unit
@@ -191,8 +201,8 @@ class Arrangement:
             budget.spend(10 * len(flat))
             zeros = sum(1 << at for at, form in enumerate(flat) if not any(form))
             live = next(filter(any, flat), None)
-            chambers = sign_patterns([x if any(x) else live for x in flat], budget) if live else {0}
-            found.update((one | zeros) ^ unit for one in chambers if one & unit == unit)
+            signs = chambers([x if any(x) else live for x in flat], budget) if live else {0}
+            found.update((one | zeros) ^ unit for one in signs if one & unit == unit)
             budget.hold(found, len(flat))
             for normal, on_it in _by_hyperplane(flat).items() if with_ties else ():
                 if not on_it & unit and zeros | on_it not in seen:
@@ -376,15 +386,11 @@ def _inside(closed: list[Point], strict: list[Point], size: int, budget: Budget)
     while all(map(any, strict)):
         if not (forms := strict + list(filter(any, closed))):
             return (0,) * size
-        columns = list(zip(*forms, strict=True))
-        is_open, weights = positive_combination(
-            [*columns, *([-x for x in column] for column in columns)], budget
-        )
-        if is_open:
-            vector = [x - y for x, y in zip(weights, weights[len(columns) :], strict=False)]
-            return tuple(dot(axis, vector) for axis in axes)
-        if any(weights[: len(strict)]):
+        found = separate(forms, [True] * len(forms), False, budget)
+        if not isinstance(found, Conflict):
+            return tuple(dot(axis, found) for axis in axes)
+        if min(found.places) < len(strict):
             break
-        normal = next(form for form, weight in zip(forms, weights, strict=True) if weight)
+        normal = forms[found.places[0]]
         closed, strict, axes = (_within(normal, some) for some in (closed, strict, axes))
     return None

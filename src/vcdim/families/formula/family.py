@@ -5,72 +5,64 @@ leave possible. A combinator keeps that order, so it is applied to each side in 
 standing in for each formula.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from itertools import islice
-from math import inf, lcm
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from math import inf
+from typing import TYPE_CHECKING, Any
 
 from vcdim.bounds.interval_arithmetic import Ball
-from vcdim.core.bits import as_signs, labeling_of, transposed
+from vcdim.core.bits import as_signs
 from vcdim.core.caching import cached_property
-from vcdim.core.errors import OutOfReach, option
+from vcdim.core.errors import OutOfReach
 from vcdim.core.lazy import lazy_imports
-from vcdim.core.proven import ProvenBounds
 from vcdim.core.stopping import MOST_STEPS, Budget
 from vcdim.families import geometric
 from vcdim.families.base import HypothesisClass
 from vcdim.families.continuous import ContinuousClass
-from vcdim.families.formula.arrangement import Arrangement, Points
-from vcdim.families.formula.evaluation import Parameters
-from vcdim.families.formula.single import PATIENCE, WORK_OF_A_STEP, SingleFormula
+from vcdim.families.formula.arrangement import Arrangement, Chambers, Points
+from vcdim.families.formula.single import (
+    MOST_MEMBERS,
+    PATIENCE,
+    STEPS_TO_RULE_OUT,
+    WORK_OF_A_STEP,
+    SingleFormula,
+)
+from vcdim.families.formula.stand_ins import Listed, Searched, WholePoints, simplest
 from vcdim.families.formula.syntax import parse
 from vcdim.families.geometric import GeometricClass, KnownLabelings
 from vcdim.families.sample import (
     Obstacle,
     Sample,
-    counts_of_prefixes,
     obstacle_in_prefixes,
-    prefix_sizes,
 )
 from vcdim.families.theorem import BEYOND, DimensionBounds, TheoremClass, point_of
 from vcdim.results.evidence import Evidence
 from vcdim.shapes import Point
 from vcdim.shapes.examples import Conflict, Examples, Fit, Shape
+from vcdim.shapes.halfspaces import sign_patterns
 from vcdim.shapes.labelings import with_repeats
 
 with lazy_imports():
-    import numpy as np
-
+    from vcdim.families.formula.counting import count_labelings, searched_rows
     from vcdim.families.formula.search import floats
-    from vcdim.search.chambers.by_class import through_origin
     from vcdim.search.chambers.counting import Counted
-    from vcdim.shapes import regions
-    from vcdim.shapes.decimals import written
 
 if TYPE_CHECKING:
     from vcdim.results.count import GeometricCount
     from vcdim.search.runner import Runner
-    from vcdim.shapes.regions import Region, Regions, View
+    from vcdim.shapes.regions import Regions, View
 
 Combine = Callable[[Callable[[str], TheoremClass]], HypothesisClass]
 """Builds the named class, given what to put for the text of each formula in it."""
 
-MOST_MEMBERS = 2**12  # in a result, without a time limit
 _MORE_WITH_TIME = 16
-_MOST_SEARCHED_ROWS = 32  # for the lower bound on a count
 _MOST_COMPLETED = 2000  # labelings
-_MOST_CHAMBERS_TO_RULE_OUT = 10**8
-_MOST_ROUNDS = 5  # of a search with a time limit, each four times as patient as the last
-_STEPS_TO_RULE_OUT = MOST_STEPS // 10
 _STEPS_TO_COMPLETE = MOST_STEPS // 30
 _STEPS_TO_COMBINE = 5000
-_DRAWN_MARGINS = 0.004, 0.012, 0.03, 0.06, 0.11, 0.18  # where the points reach 1
-_EFFORT_FOR_A_MARGIN = 400
 
 
 def with_formulas(combine: Combine) -> HypothesisClass:
@@ -83,24 +75,8 @@ def with_formulas(combine: Combine) -> HypothesisClass:
     theorems = combine(single)
     if formulas and isinstance(theorems, TheoremClass):
         family = FormulaClass(theorems, formulas, combine)
-        return family if family.stand_in(lambda one: _Listed(one, 1)).counter else theorems
+        return family if family.stand_in(lambda one: Listed(one, 1)).counter else theorems
     return theorems
-
-
-class _Whole(NamedTuple):
-    """Points as the named classes take them: in whole multiples of one unit."""
-
-    points: list[Point]
-    unit: Fraction
-
-    @classmethod
-    def of(cls, points: Points) -> "_Whole":
-        scale = lcm(*(x.denominator for point in points for x in point))
-        whole = [tuple(x.numerator * (scale // x.denominator) for x in one) for one in points]
-        return cls(whole, Fraction(1, scale))
-
-    def examples(self, labels: Sequence[bool]) -> Examples:
-        return Examples(self.points, labels, [self.unit] * len(self.points[0] if labels else ()))
 
 
 class FormulaClass(ContinuousClass):
@@ -123,8 +99,8 @@ class FormulaClass(ContinuousClass):
         self.has_thresholds = theorems.has_thresholds and self._is_total
         self.read = "; ".join(
             f"{'a formula' if one is theorems else one.name} with "
-            f"{_listed('coordinate', one.formula.coordinates)}, and "
-            f"{_listed('parameter', one.formula.parameters)}"
+            f"{_named('coordinate', one.formula.coordinates)}, and "
+            f"{_named('parameter', one.formula.parameters)}"
             for one in self.formulas
         )
 
@@ -177,7 +153,7 @@ class FormulaClass(ContinuousClass):
 
     def in_own_units(self, sample: Sample) -> Sample:
         points = [
-            tuple(map(_simplest, map(Fraction.__mul__, sample.units, x))) for x in sample.points
+            tuple(map(simplest, map(Fraction.__mul__, sample.units, x))) for x in sample.points
         ]
         return sample._replace(
             points=points,
@@ -192,13 +168,15 @@ class FormulaClass(ContinuousClass):
     ) -> Collection[int]:
         if isinstance(self._theorems, SingleFormula):
             return own(self._theorems)
-        whole = _Whole.of(points)
-        listed = self.stand_in(lambda one: _Listed(one, whole.unit, whole.points, own(one)))
+        whole = WholePoints.of(points)
+        listed = self.stand_in(lambda one: Listed(one, whole.unit, whole.points, own(one)))
         return listed.labelings(whole.points, budget)
 
-    def possible(self, points: Points, budget: Budget) -> Collection[int]:
+    def possible(
+        self, points: Points, budget: Budget, chambers: Chambers = sign_patterns
+    ) -> Collection[int]:
         """Lists labelings of one or more points among which are all that occur."""
-        return self._combined(points, budget, lambda one: one.possible(points, budget))
+        return self._combined(points, budget, lambda one: one.possible(points, budget, chambers))
 
     def proposed(self, points: Points, patience: int) -> int:
         """Counts the labelings that a brief search in floats sees. That proves nothing."""
@@ -226,9 +204,8 @@ class FormulaClass(ContinuousClass):
     ) -> Collection[int]:
         """Like `found`, but also tries each of a few labelings that only the cells suggest."""
         for one in self.formulas:
-            if len(one.found(points, most, patience)) < min(
-                most, _MOST_COMPLETED, 1 << len(points)
-            ):
+            found = one.found(points, most, patience)
+            if len(found) < min(most, _MOST_COMPLETED, 1 << len(points)):
                 steps = Budget(_STEPS_TO_COMPLETE)
                 with suppress(OutOfReach):
                     one.complete(points, one.possible(points, steps), steps)
@@ -237,7 +214,7 @@ class FormulaClass(ContinuousClass):
 
     def members(self, points: Points, most: int) -> dict[str, Any]:
         """Writes a member for each of the first labelings that `found` has listed."""
-        whole, budget = _Whole.of(points), Budget(inf)
+        whole, budget = WholePoints.of(points), Budget(inf)
         listed, members = self._with_members(points), {}
         for labeling in islice(sorted(listed.labelings(whole.points, budget)), most):
             examples = whole.examples([bool(labeling >> at & 1) for at in range(len(points))])
@@ -260,9 +237,9 @@ class FormulaClass(ContinuousClass):
         return {"members": members}
 
     def _with_members(self, points: Points) -> GeometricClass:
-        whole = _Whole.of(points)
+        whole = WholePoints.of(points)
         return self.stand_in(
-            lambda one: _Listed(one, whole.unit, whole.points, one.members.get(tuple(points), {}))
+            lambda one: Listed(one, whole.unit, whole.points, one.members.get(tuple(points), {}))
         )
 
     def known_labelings(self, points: Sequence[Point], budget: Budget) -> KnownLabelings:
@@ -272,7 +249,7 @@ class FormulaClass(ContinuousClass):
         if len(self.found(points, budget, patience=0)) >> len(points):  # a witness
             return KnownLabelings(range(1 << len(points)), range(1 << len(points)))
         with suppress(OutOfReach):
-            possible = self.possible(points, Budget(_STEPS_TO_RULE_OUT))
+            possible = self.possible(points, Budget(STEPS_TO_RULE_OUT))
         if self.is_linear and possible is not None:
             return KnownLabelings(possible, possible)
         return KnownLabelings(self.found_with_cells(points, budget), possible)
@@ -281,9 +258,8 @@ class FormulaClass(ContinuousClass):
         def of_distinct(points: list[Point]) -> Collection[int]:
             if self.is_linear:
                 return self.possible(points, budget)
-            if len(found := self.found_with_cells(points, budget)) == self._growth_at_most(
-                len(points)
-            ):
+            found = self.found_with_cells(points, budget)
+            if len(found) == self._growth_at_most(len(points)):
                 return found
             if len(found) < len(possible := self.possible(points, budget)):
                 raise OutOfReach(
@@ -308,11 +284,11 @@ class FormulaClass(ContinuousClass):
         points = [
             tuple(x * examples.unit(axis) for axis, x in enumerate(one)) for one in examples.points
         ]
-        whole = _Whole.of(points)
+        whole = WholePoints.of(points)
         own = whole.examples(examples.labels)
         fit = self._with_members(points).fit(own, budget)
         if isinstance(fit, Conflict):
-            fit = self.stand_in(lambda one: _Searched(one, whole.unit)).fit(own, budget)
+            fit = self.stand_in(lambda one: Searched(one, whole.unit)).fit(own, budget)
         if isinstance(member := fit, Conflict):
             return member
 
@@ -324,40 +300,8 @@ class FormulaClass(ContinuousClass):
 
     def _regions(self, view: "View", budget: Budget) -> "Regions":
         self.found_with_cells(view.points, budget)
-        whole = _Whole.of(view.points)
+        whole = WholePoints.of(view.points)
         return self._with_members(view.points).regions(view._replace(points=whole.points), budget)
-
-    def count(self, sample: Sample, runner: "Runner", **options: Any) -> "GeometricCount":
-        result = super().count(sample, runner, **options)
-        rows = self._searched_rows(sample.points, runner)
-        is_searched = all(tuple(rows) in one.members for one in self.formulas)
-        if self.is_linear and not (
-            is_searched and len(self.found(rows, Budget(inf), result.lower, 0)) == result.lower
-        ):
-            return result
-        evidence = result.evidence | {"members": self.members(rows, result.lower)}
-        return replace(result, kind="formula", method="search", evidence=evidence)
-
-    @staticmethod
-    def _searched_rows(points: list[Point], runner: "Runner") -> list[Point]:
-        return points[: _MOST_SEARCHED_ROWS << runner.settings.has_time_limit]
-
-    def _count(self, points: list[Point], runner: "Runner") -> "Counted":
-        distinct = list(dict.fromkeys(points))
-        if self.is_linear:
-            labelings = self._count_cells(distinct, runner)
-        else:
-            labelings = ProvenBounds(1, self._growth_at_most(len(distinct)) or BEYOND)
-        if labelings.open and labelings.lower < MOST_MEMBERS and not runner.reporter.stopped:
-            with runner.stoppable(), suppress(OutOfReach):
-                self._narrow(self._searched_rows(points, runner), distinct, labelings, runner)
-        if not self.is_linear and not runner.reporter.stopped:
-            more = f"; with {option('time_limit')} it tries harder"
-            runner.reporter.reason = (
-                "the formula is not linear in its parameters, so the lower bound is only what a "
-                f"search found{more * (not runner.settings.has_time_limit)}"
-            )
-        return Counted(labelings)
 
     def hyperplanes(self, points: Points, budget: Budget) -> tuple[list[Point], int] | None:
         """For one inequality, gives hyperplanes and how many chambers make one of its cells."""
@@ -370,146 +314,20 @@ class FormulaClass(ContinuousClass):
         planes = self.hyperplanes(points, Budget(10 * MOST_STEPS)) if self.is_linear else None
         return planes and geometric.Arrangement(*planes)
 
-    def _count_cells(self, points: list[Point], runner: "Runner") -> ProvenBounds:
-        planes, budget = None, Budget.unless(runner.settings.has_time_limit)
-        with runner.stoppable():
-            planes = self.hyperplanes(points, budget)
-        if not planes:
-            most = self._growth_at_most(len(points)) or BEYOND
-            return counts_of_prefixes(lambda *x: len(self.possible(*x)), points, most, runner)
-        chambers, each = through_origin(planes[0], runner).labelings, planes[1]
-        upper = chambers.upper if chambers.upper >= BEYOND else chambers.upper // each
-        return ProvenBounds(chambers.lower // each, upper)
+    def count(self, sample: Sample, runner: "Runner", **options: Any) -> "GeometricCount":
+        result = super().count(sample, runner, **options)
+        rows = searched_rows(sample.points, runner)
+        is_searched = all(tuple(rows) in one.members for one in self.formulas)
+        found = len(self.found(rows, Budget(inf), result.lower, patience=0)) if is_searched else 0
+        if self.is_linear and found < result.lower:  # the cells gave the lower bound
+            return result
+        evidence = result.evidence | {"members": self.members(rows, result.lower)}
+        return replace(result, kind="formula", method="search", evidence=evidence)
 
-    def _narrow(
-        self, rows: list[Point], points: list[Point], labelings: ProvenBounds, runner: "Runner"
-    ) -> None:
-        """Looks for members on the first `rows`, and counts the cells of all the `points`."""
-        runner.reporter.watch(labelings)
-        runner.reporter.doing = "looking for members"
-        most = min(MOST_MEMBERS, labelings.upper)
-        labelings.at_least(len(self.found_with_cells(rows, Budget(), most)))
-        if labelings.open and not self.is_linear:
-            labelings.at_most(self._most_cells(points, labelings.upper, runner))
-        for turn in range(1, _MOST_ROUNDS if runner.settings.has_time_limit else 0):
-            if labelings.open:
-                most = min(MOST_MEMBERS << turn, labelings.upper)
-                labelings.at_least(len(self.found(rows, Budget(), most, PATIENCE << 2 * turn)))
-
-    def _most_cells(self, points: list[Point], most: int, runner: "Runner") -> int:
-        budget = Budget(_STEPS_TO_RULE_OUT)
-        if most <= _MOST_CHAMBERS_TO_RULE_OUT and self.hyperplanes(points, budget):
-            part = runner.aside(0.5, inf)
-            most = self._count_cells(points, part).upper
-            runner.is_interrupted |= part.reporter.stopped == "interrupted"
-            runner.check()
-            return most
-        with suppress(OutOfReach):
-            for size in prefix_sizes(len(points)) if len(points) <= _MOST_SEARCHED_ROWS else ():
-                most = min(most, len(self.possible(points[:size], budget)) << len(points) - size)
-        return most
+    def _count(self, points: list[Point], runner: "Runner") -> "Counted":
+        most = self._growth_at_most(len(set(points))) or BEYOND
+        return Counted(count_labelings(self, points, most, runner))
 
 
-class _Listed(GeometricClass):
-    """Stands in for a formula on whole points, with some labelings of them and perhaps members."""
-
-    needs_distances = True
-
-    def __init__(
-        self,
-        single: SingleFormula,
-        unit: Fraction | int,
-        points: Sequence[Point] = (),
-        labelings: Collection[int] = (),
-    ) -> None:
-        self.name, self.features, self._single = single.name, single.features, single
-        self._unit, self._points, self._listed = unit, points, labelings
-
-    def _log_growth(self, points: int) -> NoReturn:
-        raise AssertionError("a stand-in is asked only about its points")
-
-    def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
-        if points == self._points:
-            return self._listed
-        places = list(map(self._points.index, points))
-        return {labeling_of(one >> at & 1 for at in places) for one in self._listed}
-
-    def _values(self, points: Sequence[Point]) -> Points:
-        return [tuple(_simplest(x * self._unit) for x in point) for point in points]
-
-    @cached_property
-    def _members(self) -> list[Parameters]:
-        assert isinstance(self._listed, Mapping)
-        return list(self._listed.values())
-
-    @cached_property
-    def _holding(self) -> dict[Point, int]:
-        """For each point, the bit set of the members that hold it."""
-        columns = transposed(list(self._listed), len(self._points))
-        return dict(zip(self._points, columns, strict=True))
-
-    def _fitting(self, examples: Examples) -> int | None:
-        fitting = (1 << len(self._members)) - 1
-        for point, label in zip(examples.points, examples.labels, strict=True):
-            fitting &= self._holding[point] if label else ~self._holding[point]
-        return (fitting & -fitting).bit_length() - 1 if fitting else None
-
-    def _fit(self, examples: Examples, budget: Budget) -> Fit:
-        if (place := self._fitting(examples)) is None:
-            return Conflict(range(len(examples.points)))
-
-        def contains(point: Point) -> bool:
-            holding = self._holding.get(point)
-            return member.contains(point) if holding is None else bool(holding >> place & 1)
-
-        member = self._member(self._members[place])
-        return Shape(contains, member.parameters)
-
-    def _member(self, values: Parameters) -> Shape:
-        single = self._single
-        return Shape(
-            lambda point: single.labels_by(values, self._values([point]))[0],
-            lambda _: dict(zip(single.formula.parameters, map(written, values), strict=True)),
-        )
-
-    def _regions(self, view: "View", budget: Budget) -> "Regions":
-        return partial(self._region, view)
-
-    def _region(self, view: "View", labeling: int) -> "Region":
-        """Widens a member's margins, by fitting it to rings around the points."""
-        labels = [bool(labeling >> at & 1) for at in range(len(view.points))]
-        if (place := self._fitting(Examples(view.points, labels))) is None:
-            return regions.nothing
-        search, axes = self._single.search, self.features
-        values, spots = np.array(floats(self._values(view.points))), view.spots[:, :axes]
-        scale = (np.ptp(values, axis=0).max() or 1) / (np.ptp(spots, axis=0).max() or 1)
-        turns = np.arange(8 if axes > 1 else 2) * np.pi / (4 if axes > 1 else 1)
-        ring = np.column_stack([np.cos(turns), np.sin(turns)])[:, :axes]
-        vector: Sequence[Any] = self._members[place]
-        for margin in _DRAWN_MARGINS:
-            around = np.vstack([values, *(values + margin * scale * step for step in ring)])
-            wanted = labels * (1 + len(ring))
-            if not (
-                wider := search.vector_for(around.tolist(), wanted, _EFFORT_FOR_A_MARGIN, vector)
-            ):
-                break
-            vector = wider
-        return lambda x, y: search.margins(
-            vector, values[0] + (np.stack([x, y], -1)[..., :axes] - spots[0]) * scale
-        )
-
-
-class _Searched(_Listed):
-    """Stands in for a formula on any whole points, and searches for each member."""
-
-    def _fit(self, examples: Examples, budget: Budget) -> Fit:
-        found = self._single.fit(self._values(examples.points), examples.labels, budget)
-        return found if isinstance(found, Conflict) else self._member(found)
-
-
-def _simplest(number: Fraction | int) -> Any:
-    return number.numerator if number.denominator == 1 else number
-
-
-def _listed(noun: str, names: Sequence[str]) -> str:
+def _named(noun: str, names: Sequence[str]) -> str:
     return f"the {noun}{'s' * (len(names) > 1)} {', '.join(names)}"

@@ -12,15 +12,16 @@ from vcdim.core.caching import cached_property
 from vcdim.core.combinatorics import cover_count, sauer_sum
 from vcdim.core.errors import OutOfReach
 from vcdim.core.lazy import lazy_imports
-from vcdim.core.stopping import Budget
+from vcdim.core.stopping import MOST_STEPS, Budget
 from vcdim.families.forms import Form
-from vcdim.families.formula.arrangement import Cells, Points, cells_of
+from vcdim.families.formula.arrangement import Cells, Chambers, Points, cells_of
 from vcdim.families.formula.evaluation import Evaluator, Parameters, rationals
 from vcdim.families.formula.inequalities import Inequalities, basis
 from vcdim.families.formula.syntax import Formula, Node, at_least, number
 from vcdim.families.formula.upper_bounds import UpperBound, including_form, least_bound
 from vcdim.families.theorem import TheoremClass
 from vcdim.shapes.examples import Conflict
+from vcdim.shapes.halfspaces import sign_patterns
 
 with lazy_imports():
     from vcdim.families.formula.search import MemberSearch, floats
@@ -28,6 +29,8 @@ with lazy_imports():
 if TYPE_CHECKING:
     from vcdim.shapes import Point
 
+MOST_MEMBERS = 2**12  # in a result, without a time limit
+STEPS_TO_RULE_OUT = MOST_STEPS // 10  # for cells that only give an upper bound
 PATIENCE = 20_000  # evaluations without a new labeling, when the points are given
 WORK_OF_A_STEP = 100  # of a `Budget`, in the units of a search's `work`
 
@@ -165,11 +168,13 @@ class SingleFormula(TheoremClass):
     def search(self) -> "MemberSearch":
         return getattr(self._thread, "search", None) or self.use_search(self.new_search(0))
 
-    def possible(self, points: Points, budget: Budget) -> Collection[int]:
+    def possible(
+        self, points: Points, budget: Budget, chambers: Chambers = sign_patterns
+    ) -> Collection[int]:
         """Lists labelings among which are all that occur, and no others if it `is_linear`."""
         if self.cells is None:
             raise OutOfReach(f"{self._inequalities}, which rules no labeling out")
-        return self.cells.labelings(points, budget)
+        return self.cells.labelings(points, budget, chambers)
 
     def found(self, points: Points, most: int, patience: int) -> dict[int, Parameters]:
         """Searches on, and gives every member that has been checked on these points so far."""

@@ -12,8 +12,8 @@ from random import Random
 
 from vcdim.core.errors import OutOfReach
 from vcdim.core.stopping import Budget
-from vcdim.families.formula.family import MOST_MEMBERS, FormulaClass
-from vcdim.families.formula.single import PATIENCE
+from vcdim.families.formula.family import FormulaClass
+from vcdim.families.formula.single import MOST_MEMBERS, PATIENCE
 from vcdim.families.theorem import TheoremClass
 from vcdim.measures.point_search.strategies import Grid, Points
 
@@ -27,6 +27,8 @@ _MOST_FRAMES_OF_NUMBERS = 200
 
 
 class FormulaSpace(Grid):
+    """A `Space` whose counts are guesses in floats, until `proven` checks the members."""
+
     def __init__(self, family: TheoremClass, rng: Random) -> None:
         assert isinstance(family, FormulaClass)
         super().__init__(family, rng)

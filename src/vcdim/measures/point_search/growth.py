@@ -156,7 +156,8 @@ def _of_formula(
     """Climbs at each small size. A larger one gets the labelings of the largest that is climbed."""
     assert isinstance(family, FormulaClass)
     facts, has_time = GrowthFacts(family, family.known, False), runner.settings.has_time_limit
-    climbed = sorted({min(size, _MOST_FORMULA_POINTS[has_time]) for size in sizes} - {0})
+    longest = {min(size, _MOST_FORMULA_POINTS[has_time]) for size in sizes}
+    climbed = sorted({*longest, min(sizes[-1], _MOST_FORMULA_POINTS[False])} - {0})
     evidence: dict[tuple[Any, ...] | None, Evidence] = {}
     if not all(_known(family, facts, size, runner).exact for size in climbed):
         dimension = find_dimension(runner.next_part(0.3))
@@ -172,9 +173,9 @@ def _of_formula(
         if size in climbed and not row.exact and not row.stopped:
             search = _GrowthSearch(family, row, facts.best_points(size), part)
             with part.stoppable():
-                search.run(inf) if has_time else search.climb_briefly(
-                    BRIEF_WORK / (1 + len(climbed))
-                )
+                search.climb_briefly(BRIEF_WORK / (1 + len(climbed)))
+                if has_time and size in longest:
+                    search.run(inf)
             found = search.labelings
             if found.lower > row.lower:
                 facts.add(size, found.lower, None, found.witness)
