@@ -5,13 +5,16 @@ import random
 from collections import Counter
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from vcdim.assessment.data import coded
 from vcdim.core.errors import InputError
-from vcdim.readers import records, text
+from vcdim.readers import numerals, records, text
 from vcdim.readers.formats import csv, gml
-from vcdim.readers.options import ReadOptions
+from vcdim.readers.options import NO_OPTIONS, ReadOptions
+from vcdim.readers.points import exact_points
+from vcdim.readers.sources import read_table
 from vcdim.readers.table import Column
 from vcdim.readers.text import File
 
@@ -93,3 +96,25 @@ def test_cells_are_coded_in_the_order_in_which_they_appear():
     found = coded.from_column(column)
     assert found.values == list(dict.fromkeys(column.cells()))
     assert [found.values[code] for code in found.codes] == column.cells()
+
+
+def test_a_column_of_floats_is_spelled_as_each_float_is():
+    rng = np.random.default_rng(0)
+    values = np.r_[
+        [np.nan, np.inf, -np.inf, -0.0, 1e16, 1e15, 1e-4, 1e-5, 1.234e-7, 1.234e100],
+        *(
+            rng.normal(size=200).round(places) * 10.0**power
+            for places in (3, 17)
+            for power in (0, 9)
+        ),
+    ]
+    assert numerals.floats_as_text(values.tolist()) == list(map(numerals.as_text, values))
+
+
+@pytest.mark.parametrize("cells", [["0", "0.0"], ["-.5", "+2.", "10"], ["0.250", "-1.75", "007"]])
+def test_plain_decimals_give_the_points_that_powers_of_ten_do(cells):
+    plain, with_powers = (
+        exact_points(read_table([[cell + end] for cell in cells], NO_OPTIONS), None, 1, "rays")
+        for end in ("", "e0")
+    )
+    assert (plain.rows, plain.units) == (with_powers.rows, with_powers.units)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -107,8 +108,15 @@ def from_object(source: Any, options: ReadOptions = NO_OPTIONS, name: str = NAME
         columns, size = enumerate(zip(*rows, strict=True)), len(rows)
         pairs = [(Column(str(names[at] if names else at)), values) for at, values in columns]
     for column, values in pairs:
-        column.has_fractions = Fraction in map(type, values)
-        column.extend(map(as_cell, values))
+        if isinstance(values, np.ndarray) and values.dtype == np.float64:
+            column.extend(numerals.floats_as_text(values.tolist()))
+            continue
+        types = set(map(type, values))
+        column.has_fractions = Fraction in types
+        if types in ({str}, {int}):  # such a column mostly repeats a few values
+            column.extend(map(cache(as_cell), values))
+        else:
+            column.extend(map(as_cell, values))
     table = Table(name, [column for column, _ in pairs], range(size), line_word="row")
     table.usual_decimal, table.has_row_names = options.decimal or ".", options.row_names
     return table

@@ -123,3 +123,13 @@ def as_text(value: object) -> str:
     if not isinstance(value, Real) or isinstance(value, Rational):
         return text
     return "" if text == "nan" else text + "0" * (text[-4:-3] == "." and text[-3:].isdigit())
+
+
+def floats_as_text(values: list[float]) -> list[str]:
+    """`as_text` for a whole column at once.
+
+    >>> floats_as_text([0.1, 1.234, float("nan")])
+    ['0.1', '1.2340', '']
+    """
+    text = "\0".join([*map(repr, values), ""]).replace("nan", "")
+    return re.sub(r"\0(?<=\.\d\d\d\0)", "0\0", text).split("\0")[:-1]

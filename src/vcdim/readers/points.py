@@ -107,6 +107,9 @@ def _refuse_text(table: Table, columns: list[Column]) -> None:
 def _integers(
     table: Table, column: Column, cells: list[str], rows: list[int]
 ) -> tuple[list[int], tuple[int, int]]:
+    plain = list(map(cells.__getitem__, rows))
+    if max(map(len, plain)) <= MOST_PLACES and not re.search("[eE/]", "".join(plain)):
+        return _plain_integers(plain)
     ratios, common = [], 1
     for row in rows:
         digits, _, power = cells[row].lower().partition("e")
@@ -120,6 +123,17 @@ def _integers(
         ratios.append((int(whole + decimals) * 10 ** max(-places, 0), denominator))
         common = math.lcm(common, denominator)
     return _in_one_unit(ratios)
+
+
+def _plain_integers(cells: list[str]) -> tuple[list[int], tuple[int, int]]:
+    """As `_integers`, and several times as fast, for cells with neither a power nor a divisor."""
+    places = [len(cell.partition(".")[2]) for cell in cells]
+    most = max(places)
+    factors = [10 ** (most - own) for own in range(most + 1)]
+    digits = "\0".join(cells).replace(".", "").split("\0")
+    integers = list(map(mul, map(int, digits), map(factors.__getitem__, places)))
+    common = math.gcd(*integers) or 1
+    return [number // common for number in integers], (common, 10**most)
 
 
 def _in_one_unit(ratios: Sequence[tuple[int, int]]) -> tuple[list[int], tuple[int, int]]:
