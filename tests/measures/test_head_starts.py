@@ -9,8 +9,10 @@ import pytest
 
 import vcdim
 from vcdim import dimension, finite_class, verify
+from vcdim.core.stopping import Budget
 from vcdim.families import restricted, tabulated
 from vcdim.families.explicit import WrittenOut
+from vcdim.families.structured import StructuredClass
 from vcdim.measures.dimensions import pseudo
 
 
@@ -41,7 +43,7 @@ def test_a_restriction_that_reaches_its_bound_needs_no_table(name, features, val
     family = finite_class(name, scattered(300, features))
     result = dimension(family)
     assert (result.value, family.definition.is_listed) == (value, False)
-    assert name in result.narrowed_by[0]
+    assert name in result.upper_reason
     assert verify(result, family)
     assert not family.definition.is_listed
 
@@ -61,7 +63,7 @@ def test_a_false_witness_is_refuted_without_the_table(cli, tmp_path):
 def test_flat_points_have_the_dimension_of_their_rank():
     flat = [(x, y, x + y, 2 * x - y, 7) for x, y in scattered(400)]
     result = dimension("halfspaces:5", flat)
-    assert (result.value, "rank" in result.narrowed_by[0]) == (3, True)
+    assert (result.value, "rank" in result.upper_reason) == (3, True)
 
 
 def test_a_table_past_the_limit_leaves_an_interval():
@@ -111,6 +113,51 @@ def test_combinators_keep_the_bounds(tmp_path, form, kind, value):
     result = dimension(name, kind=kind)
     assert (result.value, result.refutation) == (value, None)
     assert verify(result, name)
+
+
+@pytest.mark.parametrize(
+    ("form", "value"),
+    [("complement({0})", 3), ("intersection({0},{0})", 5), ("either({0},complement({0}))", 3)],
+)
+def test_combinators_of_restrictions_need_no_table(monkeypatch, tmp_path, form, value):
+    def named(points):
+        return form.format(f"restriction(halfspaces:2,{written(tmp_path / 'p.csv', points)})")
+
+    result = dimension(name := named(scattered(5000)))
+    assert (result.value, result.class_name) == (value, name)
+    assert verify(result, name)
+    at_once = finite_class(name := named(scattered(7)))
+    monkeypatch.setattr(restricted, "MOST_LISTED_AT_ONCE", 0)
+    assert not (late := finite_class(name)).definition.is_listed
+    assert (late.fingerprint, late.report()) == (at_once.fingerprint, at_once.report())
+    assert late.whole() == at_once.whole()
+    assert verify(dimension(at_once), name)
+
+
+def test_a_count_on_a_restriction_needs_no_table():
+    family = finite_class("halfspaces:2", scattered(5000))
+    result = vcdim.count_labelings(family, range(20))
+    assert verify(result, family)
+    assert (result.value, family.definition.is_listed) == (382, False)
+
+
+@pytest.mark.parametrize("name", ["parities:4", "ising:5", "ising:4", "monomials:3", "residues:11"])
+def test_a_dual_has_the_rows_of_its_definition(name):
+    dual = finite_class(f"dual({name})").definition
+    for points in range(dual.point_count), [3, 1]:
+        plainly = StructuredClass.rows(dual, points, Budget())
+        assert list(dual.rows(points, Budget())) == list(plainly)
+    if dual.primal.is_own_dual:
+        assert list(dual.rows(points, Budget())) == list(
+            StructuredClass.rows(dual.primal, points, Budget())
+        )
+
+
+def test_a_class_that_is_its_own_dual_keeps_its_shattered_set():
+    for name, lower in ("parities:12", 12), ("parities:40", 40), ("ising:31", 20):
+        result = dimension(name, kind="dual")
+        assert result.lower >= lower
+        assert verify(result)
 
 
 def test_restrictions_to_other_points_share_no_bound(tmp_path):

@@ -14,7 +14,7 @@ from vcdim.core.errors import InputError, quoted
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import MOST_STEPS, Budget, spend
 from vcdim.families.base import HypothesisClass, TestsLabels
-from vcdim.families.structured import SmallerCase, StructuredClass
+from vcdim.families.structured import Construction, SmallerCase, StructuredClass
 from vcdim.families.tabulated import TabulatedClass
 from vcdim.results.capacity import SavedDimension, SavedWitnessed, as_text
 from vcdim.results.schema import Saved
@@ -75,8 +75,9 @@ def _of_named(
     refuse_file(saved, given)
     points = points_named(family, witness)
     if not is_quick_to_label(family, points):
-        if set(points) <= set(family.construction.points):
-            return _by_construction(family, points)
+        for construction in family.constructions():
+            if set(points) <= set(construction.points):
+                return _by_construction(family, construction, points)
         if any(_shows_shattered(family, case, points) for case in family.smaller_cases()):
             return Recount(1 << len(points), family.name)
     return Recount(count_labelings(family, points), family.name)
@@ -124,20 +125,24 @@ def is_quick_to_label(family: StructuredClass, points: list[int]) -> bool:
 
 def count_labelings(family: StructuredClass, points: list[int]) -> int:
     """Counts from the definition where that is affordable, or else by the class's shortcuts."""
+    if isinstance(family, Restricted) and not family.is_listed:
+        return family.count_of(points, Budget(steps=10 * MOST_STEPS))
     if is_quick_to_label(family, points):
         return len(set(family.label(points)))
     return len(family.members_by_labeling(points, Budget(steps=10 * MOST_STEPS)))
 
 
-def _by_construction(family: StructuredClass, points: list[int]) -> Recount:
+def _by_construction(
+    family: StructuredClass, construction: Construction, points: list[int]
+) -> Recount:
     """Checks the construction's member for each labeling against the class's definition."""
-    places = {point: place for place, point in enumerate(family.construction.points)}
+    places = {point: place for place, point in enumerate(construction.points)}
     size, drawn = len(points), max(16, _MOST_TRIED_LABELS // max(len(points), 1) ** 2)
     every = size <= _MOST_POINTS_FOR_EVERY_LABELING
     for labeling in range(1 << size) if every else (getrandbits(size) for _ in range(drawn)):
         spend(20 * size)
         labels = {point: bool(labeling >> at & 1) for at, point in enumerate(points)}
-        member = family.construction.member(sum(on << places[x] for x, on in labels.items()))
+        member = construction.member(sum(on << places[x] for x, on in labels.items()))
         if not 0 <= member < family.member_count or any(
             family.contains(member, point) != label for point, label in labels.items()
         ):
@@ -168,7 +173,7 @@ def recount_rows(saved: SavedWitnessed, given: VerifyOptions, witness: list[str]
     table = family.definition
     points, same_size = points_named(table, witness), ("read",) * (saved.read == family.read)
     checked = "class_kind", "witness", "rows", *same_size
-    if isinstance(table, Restricted) and not any(name.isdecimal() for name, _ in rows):
+    if isinstance(table, Restricted) and not any(name.strip("+-") for name, _ in rows):
         return Recount(_recount_unlisted(table, points, rows), family.name, checked)
     labelings = list(table.label(points))
     names = {name for name, _ in rows}

@@ -106,15 +106,8 @@ class ExplicitClass(GivenClass):
     def combining(cls, family: TabulatedClass, files: "list[ExplicitClass]") -> "ExplicitClass":
         """Writes out a combinator of files."""
         table = family.table()
-        table.notes = [note for file in files for note in file.notes]
-        table.assumptions = family.assumptions
-        table.read = "; ".join(str(file.read) for file in files)
-        first, *others = (file.source for file in files)
-        table.source = {
-            key: value
-            for key, value in first.items()
-            if all(one.get(key) == value for one in others)
-        }
+        notes, table.read, table.source = read_together(files)
+        table.notes, table.assumptions = list(notes), family.assumptions
         return cls(table, family.definition)
 
     @property
@@ -148,8 +141,18 @@ class ExplicitClass(GivenClass):
             Transposed(self.definition),
         )
 
-    def _count_at_once(self, points: list[int]) -> int:
+    def _count_at_once(self, points: list[int]) -> int | None:
         return self.tabulated().native.count_labelings(points)
+
+
+def read_together(files: Sequence[ExplicitClass]) -> tuple[tuple[str, ...], str, dict[str, Any]]:
+    """The `notes`, `read` and `source` of a combinator of these files."""
+    first, *others = (file.source for file in files)
+    return (
+        tuple(note for file in files for note in file.notes),
+        "; ".join(str(file.read) for file in files),
+        {key: own for key, own in first.items() if all(one.get(key) == own for one in others)},
+    )
 
 
 class WrittenOut(StructuredClass):

@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -26,7 +25,7 @@ with lazy_imports():
     from vcdim.families.formula.family import with_formulas
     from vcdim.families.labelled import LabelledClass
     from vcdim.families.named.restriction import Restriction
-    from vcdim.families.theorem import TheoremClass
+    from vcdim.readers.incidence import Incidence
     from vcdim.readers.labels import LabelTable
     from vcdim.readers.sources import read_class, read_labels
 
@@ -174,34 +173,55 @@ def by_content(source: object, points: object, options: ReadOptions) -> "Explici
             restricted = Restriction(resolve(inner, points, options), path, path, NO_OPTIONS)
             restricted.source = options.saved()
             return restricted
-        files: list[ExplicitClass] = []
-
-        def read(path: str) -> "ExplicitClass":
-            files.append(by_content(path, points, options))
-            return files[-1]
-
-        combined = by_name(source, read=read)
-        assert isinstance(combined, TabulatedClass)
-        _bound_by_unrestricted(combined.definition, source, files)
-        return ExplicitClass.combining(combined, files)
+        files = [by_content(path, points, options) for path in _files_in(source)]
+        return _of_restrictions(source, files, options) or ExplicitClass.combining(
+            _combined(source, files), files
+        )
     source = _unlike_a_name(source)
     return ExplicitClass(read_class(source, points, options))
 
 
-def _bound_by_unrestricted(
-    combined: StructuredClass, name: str, files: "list[ExplicitClass]"
-) -> None:
-    """A combination of restrictions to the same points is a restriction of that combination."""
+def _files_in(name: str, depth: int = 0) -> list[str]:
+    """The operands that `by_name` would read, in its order."""
+    keyword = keyword_of(name)
+    kind = _class_of(keyword) if keyword in plugins.names_in(named) else None
+    if (depth and not _is_meant_as_name(name, reading=False)) or (kind and kind.takes_points):
+        return [name]
+    operands = _operands(name, depth)[1] if kind and kind.operands else []
+    return [path for operand in operands for path in _files_in(operand, depth + 1)]
+
+
+def _with_operands(name: str, operands: Sequence[HypothesisClass]) -> HypothesisClass:
+    in_turn = iter(operands)
+    return by_name(name, read=lambda _: next(in_turn))
+
+
+def _combined(name: str, files: "Sequence[ExplicitClass]") -> TabulatedClass:
+    combined = _with_operands(name, files)
+    assert isinstance(combined, TabulatedClass)
+    return combined
+
+
+def _of_restrictions(
+    name: str, files: "Sequence[ExplicitClass]", options: ReadOptions
+) -> "Restriction | None":
+    """A combination of restrictions of shapes to one file is a restriction of that combination."""
     parts = [one for one in files if isinstance(one, Restriction)]
-    if len(parts) < len(files) or len({one.points_source for one in parts}) > 1:
-        return
-    unrestricted = (one.definition.family for one in parts)
-    with suppress(InputError):  # the classes themselves may not combine
-        whole = by_name(name, read=lambda _: next(unrestricted))
-        most = whole.most_shattered() if isinstance(whole, TheoremClass) else None
-        if most is not None and most < combined.dimension_at_most:
-            combined.known_at_most = most
-            combined.known_because = f"it is at most the VC dimension of {whole.name}"
+    if len(parts) < len(files) or len({one.points_source for one in parts}) != 1:
+        return None
+    if not all(one.definition.is_of_named_shapes for one in parts):
+        return None
+    try:
+        whole = _with_operands(name, [one.definition.family for one in parts])
+    except InputError:  # the classes themselves do not combine
+        return None
+    if not whole.counter:
+        return None
+    # The combinator's name is taken from one of empty tables, since the real one lists its members.
+    empty = [ExplicitClass(Incidence(one.name, (), ())) for one in parts]
+    restricted = Restriction(whole, path := parts[0].points_source, path, options)
+    restricted.stand_for(_combined(name, empty).name, partial(_combined, name, parts), parts)
+    return restricted
 
 
 def _is_function(source: object) -> bool:

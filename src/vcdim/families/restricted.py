@@ -4,7 +4,7 @@ A set of the points that reaches such a bound settles a question without the lis
 are drawn at random first, and the class itself counts their labelings.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from random import Random
 from typing import Any
@@ -21,6 +21,7 @@ from vcdim.readers.incidence import MOST_ONES
 
 with lazy_imports():
     from vcdim.families.geometric import GeometricClass
+    from vcdim.families.growth_facts import GrowthFacts
     from vcdim.families.linear import LinearClass
     from vcdim.shapes.halfspaces import independent_columns
 
@@ -57,6 +58,9 @@ class Restricted(StructuredClass):
 
     @cached_property
     def labelings(self) -> list[int]:
+        return self._list()
+
+    def _list(self) -> list[int]:
         try:
             labelings = sorted(self._counter.labelings(self.points, Budget()))
         except OutOfReach as why:
@@ -68,6 +72,10 @@ class Restricted(StructuredClass):
     @property
     def is_listed(self) -> bool:
         return "labelings" in vars(self)
+
+    @property
+    def is_of_named_shapes(self) -> bool:
+        return self._shapes is not None and not self._shapes.has_formula
 
     @property
     def member_count(self) -> int:  # type: ignore[override]
@@ -85,8 +93,13 @@ class Restricted(StructuredClass):
         points, family = min(points, self.point_count), self.family
         if isinstance(family, TabulatedClass):
             return family.definition.growth_at_most(points)
-        most = self._shapes.known.known_growth(points).upper if self._shapes and points else None
+        most = self._growth_facts.growth(points).upper if self._shapes and points else None
         return most or 1 << points
+
+    @cached_property
+    def _growth_facts(self) -> "GrowthFacts":
+        assert self._shapes
+        return GrowthFacts(self._shapes, self._shapes.known, self.is_of_named_shapes)
 
     @cached_property
     def known_dual_at_most(self) -> int | None:
@@ -185,3 +198,24 @@ class Restricted(StructuredClass):
                 if len(basis) == family.terms or size == self.point_count:
                     return basis
         return None
+
+
+class CombinedRestrictions(Restricted):
+    """A combinator of restrictions to the same points, which is a restriction of that combinator.
+
+    It has the bounds of the second. Its members are those of the first, which `combine` builds.
+    """
+
+    def __init__(self, name: str, whole: Restricted, combine: Callable[[], TabulatedClass]) -> None:
+        self._combine = combine
+        super().__init__(name, whole.family, whole.points, whole.names)
+
+    @cached_property
+    def _listed(self) -> tuple[Sequence[str], list[int]]:
+        return self._combine().named_rows()
+
+    def _list(self) -> list[int]:
+        return self._listed[1]
+
+    def member_name(self, member: int) -> str:
+        return self._listed[0][member]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from vcdim.core.arguments import MOST_BITS, MOST_DIGITS
-from vcdim.core.bits import labeling_of, ones_of
+from vcdim.core.bits import labeling_of, ones_of, transposed
 from vcdim.core.caching import cached_property, uncached
 from vcdim.core.combinatorics import sauer_sum
 from vcdim.core.errors import InputError, OutOfReach, quoted
@@ -60,6 +60,8 @@ class StructuredClass(FiniteClass, Named):
     """That theorem in words, if the result is to name it."""
     known_dual_at_most: int | None = None
     """A theorem's upper bound on the dual dimension."""
+    is_own_dual = False
+    """Whether member i labels point j as member j labels point i."""
     by_theorem = False
     """Whether the dimension never needs the table."""
     is_written_out = False
@@ -90,6 +92,10 @@ class StructuredClass(FiniteClass, Named):
     def construction(self) -> Construction:
         """A shattered set, which is all that is known from below once the table is too large."""
         return Construction()
+
+    def constructions(self) -> Iterable[Construction]:
+        """Every shattered set that takes no search, any of which a result may hold."""
+        return [self.construction]
 
     def smaller_cases(self) -> Iterable[SmallerCase]:
         """Classes that it includes, so that it shatters whatever they do."""
@@ -219,13 +225,25 @@ class Transposed(StructuredClass):
         )
         self.known_dual_at_most = primal.dimension_at_most
         self.known_at_most = (2 << max(primal.dimension_at_most, 0)) - 1  # Assouad
-        if (dual := primal.known_dual_at_most) is not None and dual < self.known_at_most:
+        self.by_theorem = primal.is_own_dual and primal.by_theorem
+        dual = primal.known_at_most if primal.is_own_dual else primal.known_dual_at_most
+        if dual is not None and dual < self.known_at_most:
             self.known_at_most = max(dual, 0)
             self.known_because = f"a theorem bounds the dual dimension of {primal.name}"
         require_writable(self.member_count.bit_length(), self.name)
 
     def contains(self, member: int, point: int) -> bool:
         return self.primal.contains(point, member)
+
+    def rows(self, points: Sequence[int], budget: Budget) -> Iterable[tuple[int, int]]:
+        """Turns the primal's rows round, if those are quick and it gives one for every member."""
+        primal, labels = self.primal, self.member_count * self.point_count
+        is_whole = points == range(self.point_count) and 0 < labels <= self.most_labels
+        if is_whole and primal.most_labels == MOST_TABULATED:
+            rows = dict(primal.rows(range(primal.point_count), budget))
+            if len(rows) == primal.member_count:
+                return enumerate(transposed([rows[at] for at in points], primal.point_count))
+        return super().rows(points, budget)
 
     def sparse_rows(self) -> list[list[int]] | None:
         if (rows := self.primal.sparse_rows()) is None:
@@ -245,14 +263,23 @@ class Transposed(StructuredClass):
 
     def point_named(self, name: str) -> int | None:
         """The construction's points are found even where all are too many to list."""
-        built = {self.point_name(point): point for point in self.construction.points}
+        built = {self.point_name(at): at for one in self.constructions() for at in one.points}
         return built[name] if name in built else super().point_named(name)
 
     @cached_property
     def construction(self) -> Construction:
-        """Assouad's construction: member j is 1 on the shattered points whose place has bit j."""
+        return max(self.constructions(), key=lambda one: len(one.points))
+
+    def constructions(self) -> Iterator[Construction]:
         if isinstance(self.primal, Transposed):
-            return self.primal.primal.construction
+            yield self.primal.primal.construction
+        if self.primal.is_own_dual:
+            yield self.primal.construction
+        yield self._by_assouad
+
+    @cached_property
+    def _by_assouad(self) -> Construction:
+        """Member j is 1 on those of the primal's shattered points whose place has bit j."""
         primal = self.primal.construction
         bits = range(max(len(primal.points).bit_length() - 1, 0))
         places = range(len(primal.points))

@@ -194,6 +194,11 @@ class TabulatedClass(HypothesisClass):
                 spend(20 + len(ones))
                 table.add_row(row, ones)
             return table
+        members, labelings = self.named_rows()
+        return incidence_of(self.name, members, self._names([])[1], labelings)
+
+    def named_rows(self) -> tuple[Sequence[str], list[int]]:
+        """The names of members that have every labeling of all points, and those labelings."""
         self.require_table()
         members, labelings = list[int](), list[int]()
         (budget := Budget(inf)).spend(self.point_count)
@@ -201,7 +206,7 @@ class TabulatedClass(HypothesisClass):
             budget.spend(10)
             members.append(member)
             labelings.append(labeling)
-        return incidence_of(self.name, *self._names(members), labelings)
+        return Named(members, self.definition.member_name), labelings
 
     def _packed_table(self, has_time_limit: bool) -> tuple[Sequence[str], Sequence[str], bytearray]:
         """The names of the members and points, and the rows as bits, for a table with many ones.
@@ -274,7 +279,7 @@ class TabulatedClass(HypothesisClass):
     def count(self, sample: Sample, runner: "Runner", **options: Any) -> "Count":
         points = list(dict.fromkeys(sample.points))
         if (count := self._count_at_once(points)) is None:
-            most = min(self.definition.growth_at_most(len(points)), self.size)
+            most = self.definition.growth_at_most(len(points))
             labelings = counts_of_prefixes(self._count_by_listing, points, most, runner)
         else:
             labelings = ProvenBounds(count, count)

@@ -58,7 +58,7 @@ class IsingPerceptron(CubeClass):
     def __init__(self, inputs: int) -> None:
         self.weights = odd_inputs(inputs)
         super().__init__(f"ising:{inputs}", inputs, 1 << self.weights, signed=True)
-        self.assumptions = _assumptions(inputs)
+        self.assumptions, self.is_own_dual = _assumptions(inputs), inputs % 2 == 1
 
     def contains(self, member: int, point: int) -> bool:
         pattern = point if self.inputs % 2 else point << 1 | 1

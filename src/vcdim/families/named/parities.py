@@ -14,7 +14,7 @@ from vcdim.shapes.examples import Conflict, Examples
 class Parities(CubeClass):
     example = "parities:4"
     meaning = "sums modulo 2 of some of 4 bits"
-    by_theorem = True
+    by_theorem = is_own_dual = True
 
     @classmethod
     def from_spec(cls, spec: Spec, *operands: object) -> "Parities":

@@ -1,17 +1,18 @@
 """`restriction(A,FILE)`, the labelings that a class gives to some points, as a finite class."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from vcdim.core.bits import as_signs, ones_of
 from vcdim.core.caching import cached_property
 from vcdim.core.errors import InputError, quoted
 from vcdim.core.stopping import Budget
 from vcdim.families.base import HypothesisClass
-from vcdim.families.explicit import MOST_EMBEDDED, ExplicitClass, GivenClass
-from vcdim.families.restricted import Restricted
+from vcdim.families.combined import assumptions_of
+from vcdim.families.explicit import MOST_EMBEDDED, ExplicitClass, GivenClass, read_together
+from vcdim.families.restricted import CombinedRestrictions, Restricted
 from vcdim.families.spec import Spec
-from vcdim.families.tabulated import incidence_of
-from vcdim.readers.incidence import Incidence, Numbered
+from vcdim.families.tabulated import TabulatedClass, incidence_of
+from vcdim.readers.incidence import Incidence, Named
 from vcdim.readers.options import ReadOptions
 from vcdim.results.evidence import EmbeddedRow, Evidence
 
@@ -46,10 +47,20 @@ class Restriction(ExplicitClass):
         if repeats := len(sample.points) - len(names):
             self.notes += (f"{called}: left out {repeats:,} that repeat an earlier point",)
 
+    def stand_for(
+        self, name: str, combine: Callable[[], TabulatedClass], parts: "Sequence[Restriction]"
+    ) -> None:
+        """Becomes the combinator of these restrictions, whose classes combine to its own."""
+        definition = CombinedRestrictions(name, self.definition, combine)
+        definition.assumptions = assumptions_of(*(one.definition for one in parts))
+        self.notes, self.read, source = read_together(parts)
+        GivenClass.__init__(self, definition, source)
+
     @cached_property
     def _table(self) -> Incidence:
-        labelings = self.definition.labelings
-        table = incidence_of(self.name, Numbered(len(labelings)), self.definition.names, labelings)
+        own = self.definition
+        members = Named(range(own.member_count), own.member_name)
+        table = incidence_of(self.name, members, own.names, own.labelings)
         table.notes, table.assumptions = list(self.notes), self.assumptions
         table.read, table.source = self.read, self.source
         return table
@@ -66,6 +77,17 @@ class Restriction(ExplicitClass):
             {"name": as_signs(one, len(names)), "ones": [names[at] for at in ones_of(one)]}
             for one in sorted(self.definition.labelings_of(witness, Budget()))
         ]
+
+    def labelings(self, points: Sequence[int], budget: Budget) -> Collection[int]:
+        if self.definition.is_listed or len(points) >= self.point_count:
+            return super().labelings(points, budget)
+        return self.definition.labelings_of(points, budget)
+
+    def _count_at_once(self, points: list[int]) -> int | None:
+        return super()._count_at_once(points) if self.definition.is_listed else None
+
+    def _count_by_listing(self, points: Sequence[int], budget: Budget) -> int:
+        return self.definition.count_of(points, budget)
 
     def whole(self) -> Evidence:
         if self.definition.size * self.point_count <= MOST_EMBEDDED:

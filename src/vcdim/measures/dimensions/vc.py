@@ -30,9 +30,6 @@ def measure(family: TabulatedClass, runner: Runner, known: ProvenBounds | None =
     if at_once := small.measure(family, runner):
         return at_once
     result = _with_refutation(_search(family, runner, known), runner)
-    why = family.definition.known_because
-    if why and not result.refutation and result.upper == family.definition.known_at_most:
-        result = replace(result, narrowed_by=(why,))
     if runner.settings.estimating:
         return EstimatedDimension(**vars(result), estimate=runner.reporter.estimate)
     return result
@@ -53,7 +50,7 @@ def as_kind(
 def first_bounds(family: TabulatedClass, method: str = "search") -> ProvenBounds:
     """The bounds on the dimension that are known at no cost."""
     bounds = family.searcher.first_bounds(method)
-    if family.starts_from_theorems or family.definition.is_written_out:
+    if _takes_known_bound(family):
         bounds.at_most(family.definition.dimension_at_most)
     return bounds
 
@@ -121,10 +118,13 @@ def _why_at_most(family: TabulatedClass, dimension: int) -> str | None:
         return None
     if dimension == family.point_count:
         return NO_MORE_POINTS
-    is_stated = family.starts_from_theorems and dimension == family.definition.known_at_most
-    return (
-        "a theorem for this class says so" if is_stated else family.searcher.why_at_most(dimension)
-    )
+    if _takes_known_bound(family) and dimension == family.definition.known_at_most:
+        return family.definition.known_because or "a theorem for this class says so"
+    return family.searcher.why_at_most(dimension)
+
+
+def _takes_known_bound(family: TabulatedClass) -> bool:
+    return family.starts_from_theorems or family.definition.is_written_out
 
 
 def _is_checked_anyway(family: TabulatedClass) -> bool:
