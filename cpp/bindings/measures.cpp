@@ -78,6 +78,7 @@ void bind_mistake_trees(nb::module_& m) {
 void bind_teaching_sets(nb::module_& m) {
   nb::enum_<TeachingRound::Mode>(m, "TeachingMode")
       .value("GREEDY", TeachingRound::kGreedy)
+      .value("REDUCING", TeachingRound::kReducing)
       .value("EXACT", TeachingRound::kExact)
       .value("UNTIL_REFUTED", TeachingRound::kUntilRefuted);
 

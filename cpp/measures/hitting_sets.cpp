@@ -40,6 +40,13 @@ Points undominated(const Job& job, const BitRows& sets, const BitRows& holders, 
   return places;
 }
 
+uint32_t busiest(const BitRows& by_item) {
+  std::pair<uint32_t, uint32_t> best{0, 0};
+  for (uint32_t item = 0; item < by_item.rows(); item++)
+    if (const uint32_t ones = by_item.ones(item); ones > best.first) best = {ones, item};
+  return best.second;
+}
+
 // No set is empty.
 struct Problem {
   BitRows sets;
@@ -58,6 +65,12 @@ struct Problem {
       keep_items(by_item, undominated(job, by_item, sets, false));
       sets = sets.taken(undominated(job, sets, sets.transposed(), true));
     }
+  }
+
+  Problem after_taking(const BitRows& by_item, uint32_t item) const {
+    Points unmet = every(sets.rows());
+    std::erase_if(unmet, [&](uint32_t set) { return has_bit(by_item[item], set); });
+    return {sets.taken(unmet), items};
   }
 
   // The problems that share no item.
@@ -151,15 +164,12 @@ class Search {
     if (++depth_ > kDeepest || bytes > bytes_) throw TooLarge();
     bytes_ -= bytes;
     const BitRows by_item = part.sets.transposed();
-    Points others = every(part.items.size()), unmet = every(part.sets.rows());
-    const uint32_t item = *std::max_element(others.begin(), others.end(), [&](auto a, auto b) {
-      return by_item.ones(a) < by_item.ones(b);
-    });
-    std::erase_if(unmet, [&](uint32_t set) { return has_bit(by_item[item], set); });
-    std::optional<Points> best = smallest({part.sets.taken(unmet), part.items}, most - 1);
+    const uint32_t item = busiest(by_item);
+    std::optional<Points> best = smallest(part.after_taking(by_item, item), most - 1);
     if (best) most = best->size(), best->push_back(part.items[item]);
     if (most >= least) {
       Problem without{{}, part.items};
+      Points others = every(part.items.size());
       others.erase(others.begin() + item);
       without.keep_items(by_item, others);
       if (auto better = smallest(std::move(without), most)) best = std::move(better);
@@ -178,6 +188,26 @@ class Search {
 std::optional<Points> smallest_hitting_set(const Job& job, const BitRows& sets, uint32_t most,
                                            size_t bytes) {
   return Search(job, bytes).smallest({sets, every(sets.columns())}, most);
+}
+
+std::pair<Points, uint32_t> small_hitting_set(const Job& job, const BitRows& sets, size_t bytes) {
+  if (32 * size_t{sets.rows()} * sets.words() > bytes) throw TooLarge();
+  Problem whole{sets, every(sets.columns())};
+  whole.reduce(job);
+  std::vector<Problem> parts = whole.parts();
+  uint32_t least = 0;
+  for (const Problem& part : parts) least += part.at_least();
+  Points chosen;
+  while (!parts.empty()) {
+    const BitRows by_item = parts.back().sets.transposed();
+    const uint32_t item = busiest(by_item);
+    chosen.push_back(parts.back().items[item]);
+    Problem rest = parts.back().after_taking(by_item, item);
+    parts.pop_back();
+    rest.reduce(job);
+    for (Problem& part : rest.parts()) parts.push_back(std::move(part));
+  }
+  return {chosen, least};
 }
 
 }  // namespace vcdim

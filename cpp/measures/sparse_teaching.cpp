@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <queue>
+#include <tuple>
 
 #include "measures/hitting_sets.hpp"
 
@@ -234,6 +235,26 @@ uint32_t SparseTeacher::count_disjoint(const Points& rivals) {
   return count + (!used_positives && needs_positive_point(count));
 }
 
+bool SparseTeacher::by_reducing(uint32_t member) {
+  start(member);
+  search.needed = 0;
+  if (rivals_.empty()) return false;
+  try {
+    const Points points = cut_out(rivals_, true);
+    std::tie(search.chosen, search.needed) =
+        small_hitting_set(job_, without_member(), bytes_for(job_, system_));
+    for (uint32_t& point : search.chosen) point = points[point];
+  } catch (const TooLarge&) {
+    return false;
+  }
+  // A set with a positive point in place of the anchor may let other rows through.
+  Points rivals = rivals_;
+  if (add_rivals(rivals)) search.chosen.push_back(anchor_);
+  // A lone positive point rules out none of these rivals, and so comes on top.
+  search.needed += positives_.size() == 1 && needs_positive_point(search.needed);
+  return true;
+}
+
 // What cannot tell the member from some rivals cannot tell it from all. So the search starts with
 // a few, and takes in more whenever the set that it finds lets some through.
 bool SparseTeacher::exactly(uint32_t member, uint32_t most) {
@@ -278,8 +299,8 @@ Points SparseTeacher::useful_points(const Points& rivals) {
   return points;
 }
 
-// The member is the first row of the table that is cut out.
-bool SparseTeacher::search_among(const Points& rivals, uint32_t most) {
+// The member is the first row of the table. Returns the points that its columns stand for.
+Points SparseTeacher::cut_out(const Points& rivals, bool as_differences) {
   const Points points = table_.points = useful_points(rivals);
   table_.rows = {member_};
   table_.rows.insert(table_.rows.end(), rivals.begin(), rivals.end());
@@ -288,14 +309,22 @@ bool SparseTeacher::search_among(const Points& rivals, uint32_t most) {
   for (uint32_t place = 0; place < points.size(); place++) {
     for (uint32_t word = 0; word < by_point.words(); word++)
       by_point[place][word] = word_of(table_.cell(), place, word);
-    if (most > kMostWithoutReducing && is_positive_[points[place]]) by_point.complement(place);
+    if (as_differences && is_positive_[points[place]]) by_point.complement(place);
   }
   by_row_ = by_point.transposed();
   std::iota(table_.points.begin(), table_.points.end(), 0);
   std::iota(table_.rows.begin(), table_.rows.end(), 0);
+  return points;
+}
+
+BitRows SparseTeacher::without_member() const {
+  return by_row_.taken({table_.rows.begin() + 1, table_.rows.end()});
+}
+
+bool SparseTeacher::search_among(const Points& rivals, uint32_t most) {
+  const Points points = cut_out(rivals, most > kMostWithoutReducing);
   if (most > kMostWithoutReducing) {
-    const BitRows differences = by_row_.taken({table_.rows.begin() + 1, table_.rows.end()});
-    const auto found = smallest_hitting_set(job_, differences, most, bytes_for(job_, system_));
+    const auto found = smallest_hitting_set(job_, without_member(), most, bytes_for(job_, system_));
     if (!found) return false;
     search.chosen = *found;
   } else if (!search.teach(table_, 0, most, false, 0, 1)) {

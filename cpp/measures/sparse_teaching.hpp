@@ -23,8 +23,9 @@ class SparseTeacher {
   SparseTeacher(const Job& job, const SetSystem& system, const RowsLeft& rows_left,
                 const std::atomic<bool>& is_over);
 
-  // Both leave the set in `search.chosen`. The greedy one also sets `search.needed`.
+  // Each leaves the set in `search.chosen`. The first two also set `search.needed`.
   bool greedily(uint32_t member, uint32_t most);
+  bool by_reducing(uint32_t member);  // slower, and nearly always as good as can be
   bool exactly(uint32_t member, uint32_t most);
 
  private:
@@ -37,6 +38,8 @@ class SparseTeacher {
   Points rivals_at(uint32_t anchor) const;
   uint32_t count_disjoint(const Points& rivals);
   Points useful_points(const Points& rivals);
+  Points cut_out(const Points& rivals, bool as_differences);
+  BitRows without_member() const;
   bool search_among(const Points& rivals, uint32_t most);
   bool add_rivals(Points& rivals);
   void keep_shortest(Points& rows, size_t most) const;

@@ -42,6 +42,7 @@ void TeachingRound::work(const Job& job) {
   } else {
     SparseTeacher teacher(job, system_, *rows_left_, is_over_);
     work_with(teacher.search, [&](uint32_t member, uint32_t) {
+      if (mode_ == kReducing) return teacher.by_reducing(member);
       return mode_ == kGreedy ? teacher.greedily(member, most_) : teacher.exactly(member, most_);
     });
   }
@@ -61,7 +62,7 @@ void TeachingRound::work_with(TeachingSearch& search, Teach teach) {
         sets[place] = search.chosen;
         taught.push_back(place);
         if (!leader_of_.empty()) remove_orbit(place);
-      } else if (mode_ != kGreedy && ++failed_slices_[place] == slices_) {
+      } else if (mode_ >= kExact && ++failed_slices_[place] == slices_) {
         refuted = place;
         is_over_ = mode_ == kUntilRefuted;
       }

@@ -12,7 +12,8 @@ namespace vcdim {
 // Asks of some `members` whether `most` points tell each from the other `rows`.
 class TeachingRound {
  public:
-  enum Mode { kGreedy, kExact, kUntilRefuted };
+  // kReducing is only for a sparse table, and takes no notice of `most`.
+  enum Mode { kGreedy, kReducing, kExact, kUntilRefuted };
 
   // A member's search is cut into `slices`, so that a few members can keep many threads busy.
   TeachingRound(const Job& job, const DenseTable& table, Points rows, Points members, uint32_t most,
@@ -28,7 +29,7 @@ class TeachingRound {
 
   std::vector<std::optional<Points>> sets;  // for each of the members
   Points taught;  // the places of those with a set, in the order in which they got it
-  Points needed;  // a lower bound on the size of each one's set, after a greedy round
+  Points needed;  // a lower bound on the size of each one's set, unless the round is exact
   std::optional<uint32_t> refuted;  // the place of a member for which `most` are too few
 
  private:

@@ -10,7 +10,7 @@ import vcdim
 from vcdim.checking import whole_table
 from vcdim.families import explicit
 from vcdim.measures import reduced
-from vcdim.measures.dimensions import littlestone, star
+from vcdim.measures.dimensions import littlestone, no_clash, star
 
 TEACHING = "teaching", "recursive-teaching", "best-teaching"
 
@@ -89,6 +89,34 @@ def test_the_rules_for_stars_alone_give_a_true_interval(treat_as, monkeypatch):
         assert vcdim.verify(result, rows), seed
         settled += result.exact
     assert 20 < settled < 120
+
+
+@pytest.mark.parametrize("kind", ["no-clash", "positive-no-clash"])
+def test_no_clash_without_the_solver_gives_a_true_interval(kind, treat_as, monkeypatch):
+    treat_as(sparse=True)
+    tables = [small_table(seed)[:12] for seed in range(30)]
+    values = [vcdim.dimension(rows, kind=kind).value for rows in tables]
+    monkeypatch.setattr(no_clash, "_MOST_LITERALS", 0)
+    for rows, value in zip(tables, values, strict=True):
+        result = vcdim.dimension(rows, kind=kind)
+        assert result.lower <= value <= result.upper <= value + 2
+        assert vcdim.verify(result, rows)
+    emptied = dict.fromkeys(result.teaching_sets, ())
+    assert "agree on both" in str(
+        vcdim.verify({**result.to_dict(), "teaching_sets": emptied}, rows)
+    )
+
+
+def test_large_teaching_sets_by_branch_and_reduce(treat_as):
+    """The empty member's set must meet every edge of a graph, which takes 5 or more vertices."""
+    treat_as(sparse=True)
+    for seed in range(12):
+        rng = random.Random(seed)
+        edges = {frozenset(rng.sample(range(14), rng.choice([2, 2, 3]))) for _ in range(45)}
+        covers = (one for size in range(15) for one in combinations(range(14), size))
+        fewest = len(next(one for one in covers if not any(x.isdisjoint(one) for x in edges)))
+        result = vcdim.dimension([set(), *map(set, sorted(edges, key=sorted))], kind="teaching")
+        assert len(result.teaching_sets["0"]) == fewest >= 5, seed
 
 
 def test_shattered_sets_against_brute_force(treat_as):

@@ -34,6 +34,17 @@ def largest_teaching_set(
     return largest
 
 
+def clashing(sets: Sequence[Ones], table: Table[Row], rows: list[Row]) -> tuple[int, int] | None:
+    """The places of two rows that agree on both their sets, if there are any."""
+    search, asked = _search_in(rows), list(map(table.row_of, sets))
+    for one, row in enumerate(rows):
+        for other in search.rivals(sets[one], one):
+            spend(5)
+            if row & asked[other] == rows[other] & asked[other]:
+                return one, other
+    return None
+
+
 def are_fewest(sizes: Mapping[Row, int], rows: list[Row]) -> bool:
     """Whether a short search shows that each member needs as many points as `sizes` gives it."""
     search, budget = _search_in(rows), Budget(steps=_MOST_STEPS // 10)
@@ -60,6 +71,9 @@ class _Search(Protocol):
     def teaches(self, points: Ones, place: int, first: int) -> bool:
         """Whether the points tell the row at that place from the others, from the `first` on."""
 
+    def rivals(self, points: Ones, place: int) -> Iterable[int]:
+        """The places of the other rows that agree with it on the points."""
+
     def can_teach(self, member: Any, most: int, budget: Budget) -> bool: ...
 
 
@@ -77,11 +91,17 @@ class _InBits:
         return defaultdict(int, enumerate(transposed(self._rows, width)))
 
     def teaches(self, points: Ones, place: int, first: int) -> bool:
+        return self._agreeing(points, place, first) == 1 << place
+
+    def rivals(self, points: Ones, place: int) -> Iterable[int]:
+        return ones_of(self._agreeing(points, place, 0) ^ 1 << place)
+
+    def _agreeing(self, points: Ones, place: int, first: int) -> int:
         spend(50 + len(self._rows) // 16)
         row, agreeing = self._rows[place], (1 << len(self._rows)) - (1 << first)
         for point in points:
             agreeing &= self._columns[point] if row >> point & 1 else ~self._columns[point]
-        return agreeing == 1 << place
+        return agreeing
 
     def can_teach(self, member: int, most: int, budget: Budget) -> bool:
         return _can_hit([row ^ member for row in self._rows if row != member], most, budget)
@@ -95,10 +115,13 @@ class _InSets:
         self._most_ones = [0, *accumulate(sorted(map(len, self._holders.values()), reverse=True))]
 
     def teaches(self, points: Ones, place: int, first: int) -> bool:
+        return all(at < first for at in self.rivals(points, place))
+
+    def rivals(self, points: Ones, place: int) -> Iterable[int]:
         own = self._rows[place] & points
         rivals = min(map(self._holders.__getitem__, own), key=len, default=range(len(self._rows)))
         spend(10 + 3 * len(rivals))
-        return not any(first <= at != place and self._rows[at] & points == own for at in rivals)
+        return (at for at in rivals if at != place and self._rows[at] & points == own)
 
     def can_teach(self, member: Ones, most: int, budget: Budget) -> bool:
         budget.spend(len(member) + 1)

@@ -130,8 +130,9 @@ class _GrowthSearch:
             vc.narrow(self.searcher, self.runner, self.dimension, asked=self.labelings)
 
     def _exhaust(self) -> None:
-        begun = self.runner.state.frontier  # a search that is resumed keeps its order
-        if self._is_sparse and not (begun and begun.question == _ALL_SETS):
+        begun = self.runner.state.frontier
+        order = begun.question if begun else None  # a search that is resumed keeps its order
+        if order == _CONNECTED_SETS or (order != _ALL_SETS and self._suits_connected_sets()):
             return self._exhaust_connected()
         system, traversal = self.searcher.growing(self.runner)
         most = [self._sauer(size) for size in range(min(self.points, system.points) + 1)]
@@ -158,6 +159,16 @@ class _GrowthSearch:
     @property
     def _system(self) -> _core.SetSystem:
         return self.family.tabulated().native
+
+    def _suits_connected_sets(self) -> bool:
+        """Where most pairs of points share a row, the full use of a large group saves more."""
+        if not self._is_sparse:
+            return False
+        points, group = self._system.points, self.runner.state.group
+        if not group or group.order < points:
+            return True
+        lengths = _core.row_weights(self._system, range(points), [1] * points)
+        return sum(length * length for length in lengths) < points * points
 
     def _exhaust_connected(self) -> None:
         """Finds the values at fewer points first, since they bound what further points can add."""

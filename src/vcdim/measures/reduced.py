@@ -16,8 +16,10 @@ MOST_LABELS = 2**28  # of a dense table
 LABELS_FOR_A_ONE = 32  # a table with more is sparse, as its lists are smaller than its bits
 
 
-def is_sparse(system: _core.SetSystem) -> bool:
-    return system.rows * system.points > LABELS_FOR_A_ONE * system.ones_of_first(system.points)
+def is_sparse(system: _core.SetSystem, times: int = 1) -> bool:
+    """Whether the table is at least so many times as sparse as it takes to count as sparse."""
+    ones = system.ones_of_first(system.points)
+    return system.rows * system.points > times * LABELS_FOR_A_ONE * ones
 
 
 class ReducedTable:

@@ -15,7 +15,7 @@ from vcdim.core.errors import OutOfReach
 from vcdim.core.proven import ProvenBounds
 from vcdim.families.tabulated import TabulatedClass
 from vcdim.measures.dimensions import vc
-from vcdim.measures.reduced import ReducedTable, orbits
+from vcdim.measures.reduced import ReducedTable, is_sparse, orbits
 from vcdim.results.capacity import Dimension
 from vcdim.results.shattered import FoundAgain, Names, ShatteredSets
 from vcdim.search.runner import Runner
@@ -200,5 +200,6 @@ class _Sets:
 
     def _native(self, runner: Runner, by_orbit: bool) -> _core.ShatteredSets:
         roots = self._orbits if by_orbit else [(at, at + 1) for at in range(len(self._points))]
-        asked = self._points, list(map(len, self._twins)), roots, self._size, self._table.is_sparse
+        is_cut = is_sparse(self._table.system, times=4)  # or else cuts cost more than they save
+        asked = self._points, list(map(len, self._twins)), roots, self._size, is_cut
         return runner.call(partial(_core.ShatteredSets.of_points, self._table.system, *asked))

@@ -1,17 +1,21 @@
 """The no-clash teaching dimension: greedy sets first, and then a SAT solver from both sides."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from itertools import combinations
 
 from vcdim.core.bits import labeling_of, ones_of, transposed
 from vcdim.core.errors import OutOfReach
+from vcdim.core.proven import ProvenBounds
 from vcdim.core.stopping import Budget, spend
 from vcdim.measures.dimensions._table_search import SolverSearch, Witness
+from vcdim.measures.dimensions.recursive_teaching import RecursiveTeaching
+from vcdim.measures.positive_sets import PositiveSets
 from vcdim.results.relatives import Relative
 from vcdim.sat.refuter import solve
 
 _MOST_MEMBERS = 2**13
 _MOST_LITERALS = 30_000_000
+_TOO_LARGE = f"its formula would have over {_MOST_LITERALS:,} literals, the limit"
 
 Sets = list[int]
 """The points of each row, as the bits of an integer."""
@@ -30,9 +34,16 @@ class NoClash(SolverSearch):
     result_type = NoClashDimension
     is_positive = False
     sets: Sets | None = None
+    named_sets: Mapping[str, tuple[str, ...]] | None = None
+    """The sets for a sparse table that is too large for the solver."""
 
     def search(self) -> None:
         family, bounds = self.table.family, self.bounds
+        if self.table.is_sparse and self.table.rows**2 * self.table.points > 2 * _MOST_LITERALS:
+            self._bound_sparse()
+            if bounds.open:
+                raise OutOfReach(_TOO_LARGE)
+            return
         if self.table.rows > _MOST_MEMBERS:
             raise OutOfReach(f"{family.name} has over {_MOST_MEMBERS:,} members, the limit")
         points = range(family.point_count)
@@ -48,6 +59,20 @@ class NoClash(SolverSearch):
         self._offer([self._greedy_set(place) for place in range(len(self._rows))])
         bounds.at_least(self._by_neighbors())
         self.settle()
+
+    def _bound_sparse(self) -> None:
+        bounds = self.bounds
+        if self.is_positive:
+            positive = PositiveSets(self.table)
+            self.named_sets = positive.greedy()
+        else:  # of two members, the earlier one's set tells them apart
+            plan = RecursiveTeaching(self.table, ProvenBounds(0, bounds.upper), self.runner)
+            plan.remove_greedily()
+            self.named_sets = plan.witness()["teaching_sets"]
+        bounds.at_most(max(map(len, self.named_sets.values())))
+        bounds.at_least(1)
+        if self.is_positive and bounds.open:
+            bounds.at_least(positive.at_least())
 
     def found_size(self) -> int:
         return max(map(int.bit_count, self.sets or ()))
@@ -85,7 +110,7 @@ class NoClash(SolverSearch):
 
         rows, width = self._rows, self._allowed.bit_length()
         if len(rows) ** 2 * len(self._columns) > 2 * _MOST_LITERALS:
-            raise OutOfReach(f"its formula would have over {_MOST_LITERALS:,} literals, the limit")
+            raise OutOfReach(_TOO_LARGE)
 
         def literals(place: int, points: int) -> list[int]:
             return [1 + place * width + at for at in ones_of(points & self._usable(rows[place]))]
@@ -113,6 +138,8 @@ class NoClash(SolverSearch):
         return True
 
     def witness(self) -> Witness:
+        if self.named_sets is not None:
+            return {"witness": tuple(self.named_sets), "teaching_sets": self.named_sets}
         if self.sets is None:
             return {}
         points = (

@@ -28,14 +28,8 @@ class RecursiveTeaching(TableSearch):
 
     def search(self) -> None:
         bounds, runner = self.bounds, self.runner
-        self.teacher = Teacher(self.table, runner)
-        runner.reporter.doing = "removing members greedily"
-        greedy: Sets = {}
-        most = 0
-        while self._stuck_with(greedy, most, TeachingMode.GREEDY):
-            most += 1
-        self.plan = greedy
-        bounds.at_most(most)
+        self.remove_greedily()
+        assert self.plan is not None
         exact: Sets = {}
         while bounds.open or max(map(len, self.plan.values())) > bounds.upper:
             runner.reporter.doing = f"removing the members that {bounds.lower} points teach"
@@ -45,6 +39,16 @@ class RecursiveTeaching(TableSearch):
             else:
                 self.plan = exact
                 bounds.close()
+
+    def remove_greedily(self) -> None:
+        self.teacher = Teacher(self.table, self.runner)
+        self.runner.reporter.doing = "removing members greedily"
+        greedy: Sets = {}
+        most = 0
+        while self._stuck_with(greedy, most, TeachingMode.GREEDY):
+            most += 1
+        self.plan = greedy
+        self.bounds.at_most(most)
 
     def _stuck_with(self, plan: Sets, most: int, *modes: TeachingMode) -> list[int]:
         """Adds to the plan whole orbits that `most` points teach, and returns the rows left."""

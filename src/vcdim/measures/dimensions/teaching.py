@@ -8,6 +8,7 @@ from vcdim.measures.teacher import Sets, Teacher, sets_found
 from vcdim.results.relatives import Relative
 
 _CUT_SHORT = "the search was stopped, so some members may have smaller teaching sets"
+_MOST_UNREDUCED = 4  # points, up to which an exact search is as quick
 
 
 class TeachingDimension(Relative):
@@ -29,10 +30,11 @@ class Teaching(TableSearch):
         greedy = self.teacher.round(rows, leaders, table.points, TeachingMode.GREEDY)
         runner.call_together(greedy.work)
         self.sets: Sets = sets_found(leaders, greedy)
-        needed = dict(zip(leaders, greedy.needed, strict=True))
-        self.hardest = max(needed, key=needed.__getitem__)
-        bounds.at_least(needed[self.hardest])
-        bounds.at_most(max(map(len, self.sets.values())))
+        self.needed = dict(zip(leaders, greedy.needed, strict=True))
+        """A lower bound on the size of each leader's set."""
+        self._update_bounds()
+        if table.is_sparse and bounds.upper > _MOST_UNREDUCED and bounds.open:
+            self._reduce()
         while bounds.open:
             most = bounds.lower
             runner.reporter.doing = f"looking for teaching sets of {most}"
@@ -47,11 +49,33 @@ class Teaching(TableSearch):
             if exact.refuted is not None:
                 self.hardest = members[exact.refuted]
                 bounds.at_least(most + 1)
-        self._shrink(needed)
+        self._shrink()
 
-    def _shrink(self, needed: dict[int, int]) -> None:
+    def _update_bounds(self) -> None:
+        self.hardest = max(self.needed, key=self.needed.__getitem__)
+        self.bounds.at_least(self.needed[self.hardest])
+        self.bounds.at_most(max(map(len, self.sets.values())))
+
+    def _reduce(self) -> None:
+        """Improves the large sets, which decide the bounds, before any exact search can stall."""
+        self.runner.reporter.doing = "reducing the largest teaching sets"
+        sets, least = self.sets, max(self.bounds.lower, _MOST_UNREDUCED)
+        members = sorted(
+            (row for row in sets if len(sets[row]) > least), key=lambda row: -len(sets[row])
+        )
+        asked = self.teacher.round(range(self.table.rows), members, 0, TeachingMode.REDUCING)
+        try:
+            self.runner.call_together(asked.work)
+        finally:
+            for row, points, needed in zip(members, asked.sets, asked.needed, strict=True):
+                self.needed[row] = max(self.needed[row], needed)
+                sets[row] = min(sets[row], points or sets[row], key=len)
+            self._update_bounds()
+
+    def _shrink(self) -> None:
         """Shrinks every set until it is a smallest one, as the hardest member's already is."""
         self.runner.reporter.doing = "looking for each member's smallest set"
+        needed = self.needed
         doubtful = [
             row for row in needed if needed[row] < len(self.sets[row]) and row != self.hardest
         ]
