@@ -194,6 +194,7 @@ ROWS = [
     on_points(20, "count", "squares", "plane"),
     on_points(10, "count", "convex-sets", "plane"),
     on_points(10, "count", "trees:2,leaves=3", "plane"),
+    Row(30, "count {{a*x*x+b*y+c>0}} {plane}", "count_labelings('{a*x*x+b*y+c>0}', plane)"),
     on_points(10_000, "rademacher", "intervals", "line"),
     on_points(3000, "rademacher", "stumps:8", "wide"),
     on_points(100, "rademacher", "rectangles", "plane"),
@@ -239,6 +240,7 @@ ROWS = [
     verified(on_points(30, "count", "halfspaces:2", "plane")),
     verified(on_points(1000, "rademacher", "intervals", "line")),
     verified(certify(30_000, "--prediction guess", "predictions='guess'")),
+    Row(0, None, "explore('discs', [(0, 0), (2, 1), (1, 3), (4, 4)])"),
     Row(0, "records", "records()"),
     Row(0, "classes", "classes()"),
     Row(0, "reproduce de-mello --plot figure.png", None),
@@ -325,7 +327,8 @@ def import_everything() -> None:
 
 
 def not_timed() -> Iterator[str]:
-    commands = {"verify", *(row.command.split()[0] for row in ROWS if row.command)}
+    """`explore` is left out as a command, since it serves until it is stopped."""
+    commands = {"verify", "explore", *(row.command.split()[0] for row in ROWS if row.command)}
     calls = " ".join(["verify(", *(row.call for row in ROWS if row.call)])
     yield from (f"`vcdim {name}`" for name in COMMANDS if name not in commands)
     for name in vcdim.__all__:

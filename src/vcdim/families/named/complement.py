@@ -54,8 +54,15 @@ class Complement(CombinedTable):
 
     @cached_property
     def construction(self) -> Construction:
-        points, member = self.first.construction
-        return Construction(points, lambda labeling: member(labeling ^ (1 << len(points)) - 1))
+        return _exchanged(self.first.construction)
+
+    def constructions(self) -> Iterable[Construction]:
+        return map(_exchanged, self.first.constructions())
+
+
+def _exchanged(construction: Construction) -> Construction:
+    points, member = construction
+    return Construction(points, lambda labeling: member(labeling ^ (1 << len(points)) - 1))
 
 
 def complement(name: str, inner: Operand) -> Operand:
