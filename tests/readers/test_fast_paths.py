@@ -118,3 +118,9 @@ def test_plain_decimals_give_the_points_that_powers_of_ten_do(cells):
         for end in ("", "e0")
     )
     assert (plain.rows, plain.units) == (with_powers.rows, with_powers.units)
+
+
+def test_a_small_power_among_plain_decimals():
+    table = read_table([["-2.5e-05"], ["0.001"], ["0e-07"]], NO_OPTIONS)
+    points = exact_points(table, None, 1, "rays")
+    assert (points.rows, points.units[0]) == ([(-1,), (40,), (0,)], (250, 10**7))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from decimal import Decimal
 from operator import mul
 
 from vcdim.core.errors import InputError, counted, option, quoted
@@ -107,7 +108,11 @@ def _refuse_text(table: Table, columns: list[Column]) -> None:
 def _integers(
     table: Table, column: Column, cells: list[str], rows: list[int]
 ) -> tuple[list[int], tuple[int, int]]:
-    plain = list(map(cells.__getitem__, rows))
+    # Python and pandas write the few numbers of a column that are near 0 as 5e-05.
+    plain = [
+        f"{Decimal(cell):f}" if cell[-4:-2] == "e-" else cell
+        for cell in map(cells.__getitem__, rows)
+    ]
     if max(map(len, plain)) <= MOST_PLACES and not re.search("[eE/]", "".join(plain)):
         return _plain_integers(plain)
     ratios, common = [], 1
