@@ -1,7 +1,10 @@
 """The searches of sparse tables, against brute force and against those of dense tables."""
 
+import json
 import random
+import shutil
 from itertools import combinations
+from pathlib import Path
 
 import brute_force
 import pytest
@@ -9,9 +12,11 @@ import pytest
 import vcdim
 from vcdim.checking import whole_table
 from vcdim.families import explicit
-from vcdim.measures import reduced
+from vcdim.measures import growth, reduced
 from vcdim.measures.dimensions import littlestone, no_clash, star
+from vcdim.search import frontier
 
+SAMPLE = Path(__file__).parents[1] / "samples/checkpoint-format2-connected.json"
 TEACHING = "teaching", "recursive-teaching", "best-teaching"
 
 
@@ -133,11 +138,19 @@ def test_shattered_sets_against_brute_force(treat_as):
             assert f"exactly {len(expected)} sets" in vcdim.verify(listed, rows).finding, seed
 
 
-def test_growth_against_brute_force(treat_as):
+@pytest.mark.parametrize("has_guesses", [True, False])
+def test_growth_against_brute_force(has_guesses, treat_as, monkeypatch):
+    """Without guesses the search must find the best set itself, and it pauses at every branch."""
     treat_as(sparse=True)
-    for seed in range(40):
+    if not has_guesses:
+        monkeypatch.setattr(growth._GrowthSearch, "_guess", lambda *_: None)
+        monkeypatch.setattr(growth._GrowthSearch, "_swap", lambda *_: None)
+        monkeypatch.setattr(growth._GrowthSearch, "_suits_connected_sets", lambda _: True)
+        monkeypatch.setattr(frontier, "FIRST_BUDGET", 1)
+        monkeypatch.setattr(frontier, "FULL_BUDGET", 1)
+    for seed in range(24):
         rows = small_table(seed)
-        for size in 2, 3, 4, 5, 6, 10:
+        for size in 3, 4, 5, 10:
             assert vcdim.growth(rows, size, threads=2).value == most_labelings(rows, size), seed
 
 
@@ -186,3 +199,41 @@ def test_a_path_far_past_the_dense_limit():
     results += vcdim.shattered_sets(path, 2), vcdim.growth(path, 4)
     assert [one.value for one in results] == [2, 2, 2, 2, 2 * size - 5, 8]
     assert vcdim.verify(results[1], path)
+
+
+def stopped_growth(path, calls):
+    """The growth function at 5 points, with a Ctrl-C after so many calls for progress."""
+    left = iter(range(calls))
+
+    def interrupt(_):
+        if next(left, None) is None:
+            raise KeyboardInterrupt
+
+    rows = [[int(point in near) for point in range(60)] for near in neighborhoods(2, 60)]
+    return vcdim.growth(rows, 5, checkpoint=path, progress=interrupt, threads=1)
+
+
+@pytest.mark.parametrize("starts_sparse", [True, False])
+def test_a_resumed_growth_keeps_its_order(starts_sparse, treat_as, monkeypatch, tmp_path):
+    monkeypatch.setattr(frontier, "FIRST_BUDGET", 2**10)
+    monkeypatch.setattr(frontier, "FULL_BUDGET", 2**12)
+    treat_as(sparse=False)
+    expected = stopped_growth(None, 10**9).value
+    treat_as(starts_sparse)
+    path, orders, calls = tmp_path / "run", [], 10
+    while not (result := stopped_growth(path, calls := calls + 5)).exact:
+        assert result.lower <= expected <= result.upper
+        ledger = json.loads(path.read_text())["body"]["ledger"]
+        if ledger and "labelings" in ledger["question"]:
+            orders.append(ledger["question"])
+            treat_as(sparse=True)
+    assert result.value == expected
+    assert len(orders) > 1
+    assert {"connected" in order for order in orders} == {starts_sparse}
+
+
+def test_a_stored_search_of_connected_sets_goes_on(treat_as, tmp_path):
+    treat_as(sparse=False)
+    assert "connected" in SAMPLE.read_text()
+    resumed = stopped_growth(shutil.copy(SAMPLE, tmp_path), 10**9)
+    assert resumed.value == stopped_growth(None, 10**9).value

@@ -14,7 +14,7 @@ from vcdim.families.base import HypothesisClass
 from vcdim.families.tabulated import TabulatedClass
 from vcdim.measures import dimension as any_dimension
 from vcdim.measures.dimensions import vc
-from vcdim.measures.reduced import is_sparse
+from vcdim.measures.reduced import is_sparse, row_lengths
 from vcdim.results.capacity import Growth
 from vcdim.search.frontier import Frontier
 from vcdim.search.runner import Runner
@@ -167,8 +167,7 @@ class _GrowthSearch:
         points, group = self._system.points, self.runner.state.group
         if not group or group.order < points:
             return True
-        lengths = _core.row_weights(self._system, range(points), [1] * points)
-        return sum(length * length for length in lengths) < points * points
+        return sum(length * length for length in row_lengths(self._system)) < points * points
 
     def _exhaust_connected(self) -> None:
         """Finds the values at fewer points first, since they bound what further points can add."""
@@ -207,7 +206,10 @@ class _GrowthSearch:
     def _bound_by_ones(self, size: int, best: ProvenBounds) -> None:
         """A set's k-th heaviest point adds at most the k-th most ones, and at most doubles."""
         system, known = self._system, min(size, len(self.smaller) - 1)
-        most = self.smaller[known].upper
+        most, dimension = self.smaller[known].upper, self.dimension.upper
         for point in range(known, min(size, system.points)):
-            most += min(most, system.ones(point))
+            added = min(most, system.ones(point))
+            if point >= dimension:  # by the density of the one-inclusion graph
+                added = min(added, most * dimension // (point + 1 - dimension))
+            most += added
         best.at_most(most)

@@ -22,6 +22,10 @@ def is_sparse(system: _core.SetSystem, times: int = 1) -> bool:
     return system.rows * system.points > times * LABELS_FOR_A_ONE * ones
 
 
+def row_lengths(system: _core.SetSystem) -> list[int]:
+    return _core.row_weights(system, range(system.points), [1] * system.points)
+
+
 class ReducedTable:
     """The reduced table of a class with a member. A dense one past the limit raises OutOfReach."""
 

@@ -12,6 +12,7 @@ from vcdim.results.relatives import Relative
 
 MOST_SEARCHED = 2**24  # labels of a sparse table, for the exhaustive search
 _CENTERS_AT_ONCE = 32
+_MOST_VISITED = 2**28  # ones, for all the centers together, unless there is a time limit
 
 
 class StarNumber(Relative):
@@ -56,7 +57,13 @@ class Star(TableSearch):
         if not bounds.open or found.without_center < bounds.upper:
             return
         runner.reporter.doing = "looking for the best center"
-        starts, upper = range(0, len(centers), _CENTERS_AT_ONCE), with_a_one
+        count = len(centers)
+        if (
+            count * system.ones_of_first(system.points) > _MOST_VISITED
+            and not runner.settings.has_time_limit
+        ):
+            count = min(count, _CENTERS_AT_ONCE)
+        starts, upper = range(0, count, _CENTERS_AT_ONCE), with_a_one
         tasks = (
             partial(_core.bound_stars, system, centers[at : at + _CENTERS_AT_ONCE]) for at in starts
         )
@@ -66,7 +73,8 @@ class Star(TableSearch):
                 upper = max(upper, found.upper)
                 if not bounds.open:
                     return
-        bounds.at_most(upper)
+        if count == len(centers):
+            bounds.at_most(upper)
 
     def _exhaust(self, centers: list[int]) -> None:
         bounds, runner = self.bounds, self.runner

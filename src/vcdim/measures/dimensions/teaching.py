@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from vcdim._core import TeachingMode
 from vcdim.measures.dimensions._table_search import TableSearch, Witness
+from vcdim.measures.reduced import row_lengths
 from vcdim.measures.teacher import Sets, Teacher, sets_found
 from vcdim.results.relatives import Relative
 
@@ -24,6 +25,8 @@ class Teaching(TableSearch):
 
     def search(self) -> None:
         table, bounds, runner = self.table, self.bounds, self.runner
+        if table.is_sparse and all(row_lengths(table.system)):
+            bounds.at_most(table.system.ones(0))  # a positive point, and one for each rival left
         self.teacher, rows = Teacher(table, runner), range(table.rows)
         leaders = list(self.teacher.orbits)
         runner.reporter.doing = "choosing teaching sets greedily"
