@@ -5,8 +5,8 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from decimal import Decimal
+from fractions import Fraction
 from operator import mul
 
 from vcdim.core.errors import InputError, counted, option, quoted
