@@ -1,6 +1,6 @@
 """Times a drag on the page of `vcdim explore`, in the browser, for 6 points.
 
-The pointer moves 60 times a second and does not wait for the page. A move's time runs from its
+The pointer moves up to 60 times a second, without waiting for answers. A move's time runs from its
 event to the end of the first frame that shows the library's answer for that position or a later
 one: the member or obstacle in the large picture, the count, and the marks of the 64 small ones.
 """
