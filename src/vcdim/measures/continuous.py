@@ -171,7 +171,8 @@ def _of_formula(family: TheoremClass, known: Dimension, runner: Runner) -> Dimen
     with runner.stoppable():
         search = _DimensionSearch(family, state, runner)
         if known.lower <= most and search.is_open():
-            search.climb_briefly(BRIEF_WORK)  # also with a time limit, which thus never finds less
+            # A time limit never finds less. A witness that is known to exist is worth a wait.
+            search.climb_briefly(BRIEF_WORK * (4 if known.exact else 1))
             if has_time:
                 search.run(inf)
     found = DimensionBounds(state.lower, None, state.witness)

@@ -32,11 +32,11 @@ class SearchState:
     def track(self, dimension: AnyBounds, labelings: AnyBounds | None = None) -> None:
         """Brings the bounds up to those remembered, and remembers them from now on."""
         if saved := self._saved_bounds:
-            dimension.offer(saved["witness"])
+            dimension.offer(_as_points(saved["witness"]))
             if saved["upper"] is not None:
                 dimension.at_most(saved["upper"])
             if labelings:
-                labelings.at_least(*saved["best"])
+                labelings.at_least(saved["best"][0], _as_points(saved["best"][1]))
                 if saved["exhausted"]:
                     labelings.close()
         self._tracked = dimension, labelings
@@ -86,3 +86,8 @@ class SearchState:
 
 def _done(rows: list[Any]) -> list[Done]:
     return [Done(tuple(start), tuple(end), nodes, work) for start, end, nodes, work in rows]
+
+
+def _as_points(saved: list[Any]) -> list[Any]:
+    """JSON gives a point with coordinates as a list."""
+    return [tuple(point) if isinstance(point, list) else point for point in saved]

@@ -37,6 +37,10 @@ class TwoSided(Protocol):
 
     def possible(self, points: Points, budget: Budget, chambers: Chambers) -> Collection[int]: ...
 
+    def found(
+        self, points: Points, budget: Budget, most: int, patience: int
+    ) -> Collection[int]: ...
+
     def found_with_cells(
         self, points: Points, budget: Budget, most: int, patience: int
     ) -> Collection[int]: ...
@@ -58,16 +62,20 @@ def count_labelings(
         return labelings
     reporter.watch(labelings)
     reporter.doing, has_time = "looking for members", runner.settings.has_time_limit
+    rows = searched_rows(points, runner)
     with runner.stoppable(), suppress(OutOfReach):
         for turn in range(_MOST_ROUNDS if has_time else 1):
-            rows, wanted = searched_rows(points, runner), min(MOST_MEMBERS << turn, labelings.upper)
+            wanted = min(MOST_MEMBERS << turn, labelings.upper)
             found = family.found_with_cells(rows, Budget(), wanted, PATIENCE << 2 * turn)
             labelings.at_least(len(found))
             if labelings.open and not turn and not family.is_linear:
                 labelings.at_most(_most_cells(family, distinct, most, runner))
             if not labelings.open:
                 break
-    if not family.is_linear and not reporter.stopped:
+    if reporter.stopped:  # the members that were checked until then still count
+        with suppress(OutOfReach):
+            labelings.at_least(len(family.found(rows, Budget(), MOST_MEMBERS, patience=0)))
+    elif not family.is_linear:
         reporter.reason = (
             "the formula is not linear in its parameters, so the lower bound is only what a "
             "search found" + f"; with {option('time_limit')} it tries harder" * (not has_time)

@@ -1,6 +1,6 @@
 """Looks for members of a formula's class. Floats propose them, and exact arithmetic decides."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -73,7 +73,7 @@ class MemberSearch:
 
     def exact_members(
         self, vectors: "_core.Vectors", points: Points, is_wanted: Callable[[int], bool]
-    ) -> dict[int, Parameters]:
+    ) -> Iterator[tuple[int, Parameters]]:
         """Rounds each vector to as few digits as keep its labeling, and checks that exactly."""
         near, exact, values = floats(points), rationals(points), vectors.values
         left = {
@@ -81,7 +81,6 @@ class MemberSearch:
             for at, labeling in enumerate(self.labelings(vectors, near))
             if is_wanted(labeling)
         }
-        members: dict[int, Parameters] = {}
         for digits in _DIGITS:
             texts = [[f"{value:.{digits}g}" for value in vector] for vector in left.values()]
             rounded = self.labelings(self._vectors(texts), near)
@@ -90,9 +89,8 @@ class MemberSearch:
                     self.spend(_WORK_OF_A_CHECK * len(points) * len(self._evaluator.steps))
                     labels = self._evaluator.labels(member := tuple(map(Fraction, text)), exact)
                     if None not in labels and labeling_of(map(bool, labels)) == labeling:
-                        members[labeling] = member
                         del left[labeling]
-        return members
+                        yield labeling, member
 
     def vector_for(
         self, points: Floats, labels: Sequence[bool], effort: int, start: Sequence[Any] = ()
@@ -109,7 +107,7 @@ class MemberSearch:
 
     def exact_member(self, vector: list[float], points: Points, labeling: int) -> Parameters | None:
         vectors = self._vectors([vector])
-        return self.exact_members(vectors, points, labeling.__eq__).get(labeling)
+        return dict(self.exact_members(vectors, points, labeling.__eq__)).get(labeling)
 
     def margins(self, vector: Sequence[Any], points: Any) -> Any:
         """Gives an array that is positive where the member holds, for an array of points."""

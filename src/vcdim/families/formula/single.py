@@ -186,7 +186,7 @@ class SingleFormula(TheoremClass):
             self.members.pop(old, None)
         if patience and len(known) < min(most, 1 << len(set(key))):
             vectors = self.search.proposals(floats(points), patience, most)
-            known |= self.search.exact_members(vectors, points, lambda one: one not in known)
+            known.update(self.search.exact_members(vectors, points, lambda one: one not in known))
             if len(known) < len(vectors):  # false proposals would otherwise block true ones
                 self.search.start_from(floats(points), known.values())
         return known

@@ -1,6 +1,6 @@
 """The growth function of a continuous class: searched where that is quick, or time is given."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -32,11 +32,6 @@ _MOST_QUICK_MOVES = 1000
 _CLIMBING_SECONDS = 3  # for a size that only the climb can narrow, or a tenth of a long time limit
 
 
-class _Labelings(ProvenBounds[Point, int]):
-    def at_least(self, value: int, witness: Iterable[Point] = ()) -> None:
-        super().at_least(value, map(tuple, witness))  # a checkpoint holds lists
-
-
 class _GrowthSearch(Narrowing):
     """The lower bound here is only what points have been seen to get."""
 
@@ -44,7 +39,7 @@ class _GrowthSearch(Narrowing):
         super().__init__(family, runner)
         assert known.upper
         self.size, self._start = known.points, points
-        self.labelings = _Labelings(0, known.upper)
+        self.labelings = ProvenBounds[Point, int](0, known.upper)
         if known.witness:
             self.labelings.at_least(known.lower, points)
         if not family.has_formula:  # a checkpoint holds no members

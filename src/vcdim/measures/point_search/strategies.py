@@ -73,13 +73,11 @@ class PointSearchState(ProvenBounds[Any, int | None]):
     def offer(self, shattered: list[Any]) -> None:
         """Keeps the largest shattered set, even if it does not reach the lower bound."""
         if len(shattered) > len(self.witness):
-            # JSON gives a point as a list.
-            points = [tuple(one) if isinstance(one, list) else one for one in shattered]
-            self._best = max(self.lower, len(points)), points
+            self._best = max(self.lower, len(shattered)), shattered
             self.on_change()
 
     def learn(self, finding: Finding) -> None:
-        self.offer(finding.get("witness", []))
+        self.offer(list(map(tuple, finding.get("witness", []))))  # a worker sends JSON
         if (size := finding.get("refuted")) is not None:
             held = self.refutation
             is_first_proof = held and held.size == size and held.drup is None and "drup" in finding
