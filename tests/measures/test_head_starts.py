@@ -134,6 +134,13 @@ def test_combinators_of_restrictions_need_no_table(monkeypatch, tmp_path, form, 
     assert verify(dimension(at_once), name)
 
 
+def test_a_restriction_past_any_list_has_a_guarantee_and_no_larger_sets():
+    family = finite_class("intervals", range(5000))
+    assert vcdim.shattered_sets(family, 3).value == 0
+    assert family.size == 5000 * 5001 // 2 + 1
+    assert verify(vcdim.sample_size(family, epsilon=0.1, delta=0.1))
+
+
 def test_a_count_on_a_restriction_needs_no_table():
     family = finite_class("halfspaces:2", scattered(5000))
     result = vcdim.count_labelings(family, range(20))

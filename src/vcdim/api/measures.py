@@ -103,7 +103,8 @@ def shattered_sets(
             raise InputError(
                 "the shattered sets of a finite class are counted in one run, on one machine"
             )
-        family.list_members(runner)
+        if size is None or size <= family.definition.dimension_at_most:
+            family.list_members(runner)
         return measure_shattered(family, size, runner, list, orbits)
     if not isinstance(family, TheoremClass):
         raise InputError(f"shattered sets are counted for a finite class, not for {family.name}")

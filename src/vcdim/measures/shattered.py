@@ -47,7 +47,7 @@ def measure(
         size, runner = max(dimension.lower, 0), runner.next_part()
         if not dimension.exact:
             notes += (f"{size} is the largest size found, and the VC dimension may be larger",)
-    fits = family.member_count and size <= family.definition.dimension_at_most
+    fits = family.has_members and size <= family.definition.dimension_at_most
     count = ProvenBounds(0, binomial(family.point_count, size, _BEYOND) if fits else 0)
     count.at_least(int(bool(fits) and size <= (dimension.lower if dimension else 0)))
     runner.reporter.watch(count)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from vcdim.core.bits import as_signs, ones_of
 from vcdim.core.caching import cached_property
-from vcdim.core.errors import InputError, quoted
+from vcdim.core.errors import InputError, OutOfReach, quoted
 from vcdim.core.stopping import Budget
 from vcdim.families.base import HypothesisClass
 from vcdim.families.combined import assumptions_of
@@ -55,6 +55,14 @@ class Restriction(ExplicitClass):
         definition.assumptions = assumptions_of(*(one.definition for one in parts))
         self.notes, self.read, source = read_together(parts)
         GivenClass.__init__(self, definition, source)
+
+    @cached_property
+    def size(self) -> int:
+        """The number of labelings, or the class's bound on it if they cannot be listed."""
+        try:
+            return super().size
+        except OutOfReach:
+            return self.definition.size
 
     @cached_property
     def _table(self) -> Incidence:
