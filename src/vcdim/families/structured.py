@@ -272,15 +272,14 @@ class Transposed(StructuredClass):
 
     def constructions(self) -> Iterator[Construction]:
         if isinstance(self.primal, Transposed):
-            yield self.primal.primal.construction
+            yield from self.primal.primal.constructions()
         if self.primal.is_own_dual:
             yield self.primal.construction
-        yield self._by_assouad
+        yield from map(self._by_assouad, self.primal.constructions())
 
-    @cached_property
-    def _by_assouad(self) -> Construction:
+    @staticmethod
+    def _by_assouad(primal: Construction) -> Construction:
         """Member j is 1 on those of the primal's shattered points whose place has bit j."""
-        primal = self.primal.construction
         bits = range(max(len(primal.points).bit_length() - 1, 0))
         places = range(len(primal.points))
         members = [primal.member(labeling_of(at >> bit & 1 for at in places)) for bit in bits]

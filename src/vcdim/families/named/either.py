@@ -71,7 +71,12 @@ class Either(CombinedTable):
 
     @cached_property
     def construction(self) -> Construction:
-        points, member = self.second.construction
-        if len(points) <= len(self.first.construction.points) or not self._is_aligned:
-            return self.first.construction
+        return max(self.constructions(), key=lambda one: len(one.points), default=Construction())
+
+    def constructions(self) -> Iterator[Construction]:
+        yield from self.first.constructions()
+        yield from map(self._of_second, self.second.constructions() if self._is_aligned else ())
+
+    def _of_second(self, construction: Construction) -> Construction:
+        points, member = construction
         return Construction(points, lambda labeling: self.first.member_count + member(labeling))

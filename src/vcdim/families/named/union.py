@@ -1,7 +1,8 @@
 """`union(A,B)`, the sets a ∪ b for a in A and b in B."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import product
 
 from vcdim.core.bits import ones_of
 from vcdim.core.caching import cached_property
@@ -88,8 +89,20 @@ class Union(CombinedTable):
 
     @cached_property
     def construction(self) -> Construction:
-        found = (_construction_beside(*side) for side in self._sides())
-        return max(found, key=lambda one: len(one.points), default=Construction())
+        return max(self.constructions(), key=lambda one: len(one.points), default=Construction())
+
+    def constructions(self) -> Iterable[Construction]:
+        return self._by_points.values()
+
+    @cached_property
+    def _by_points(self) -> dict[tuple[int, ...], Construction]:
+        """One construction for each set of points, or nested unions would multiply them."""
+        found: dict[tuple[int, ...], Construction] = {}
+        for free, held, pair in self._sides():
+            for construction, other in product(free.constructions(), _likely_empty(held)):
+                beside = _beside(construction, held, other, pair)
+                found.setdefault(tuple(beside.points), beside)
+        return found
 
     def _sides(self) -> Iterator[tuple[StructuredClass, StructuredClass, Pair]]:
         count = self.second.member_count
@@ -104,20 +117,16 @@ def union(name: str, first: Operand, second: Operand) -> Operand:
     return union_of_shapes(name, first, second)
 
 
-def _likely_empty(family: StructuredClass) -> tuple[int, ...]:
-    return 0, family.member_count - 1, family.construction.member(0)
+def _likely_empty(family: StructuredClass) -> Iterable[int]:
+    built = (one.member(0) for one in family.constructions())
+    return dict.fromkeys([0, family.member_count - 1, *built])
 
 
-def _construction_beside(free: StructuredClass, held: StructuredClass, pair: Pair) -> Construction:
+def _beside(free: Construction, held: StructuredClass, other: int, pair: Pair) -> Construction:
     """With one member of `held`, the shattered points that it leaves out stay shattered."""
-    points, member = free.construction
-
-    def left_out(other: int) -> list[int]:
-        spend(50 * len(points))
-        return [at for at, point in enumerate(points) if not held.contains(other, point)]
-
-    candidates = _likely_empty(held)
-    places, other = max(((left_out(one), one) for one in candidates), key=lambda it: len(it[0]))
+    points, member = free
+    spend(50 * len(points))
+    places = [at for at, point in enumerate(points) if not held.contains(other, point)]
     return Construction(
         [points[at] for at in places],
         lambda labeling: pair(other, member(sum(1 << places[at] for at in ones_of(labeling)))),
