@@ -1,7 +1,7 @@
 """Times the other questions on large graphs, in units of `dimension` on p2p-Gnutella09.
 
-python sparse.py FOLDER          the rows with a target, all on one thread
-python sparse.py FOLDER --all 5  every question on every graph in the folder, for up to 5 s each
+python sparse_tables.py FOLDER          the rows with a target, all on one thread
+python sparse_tables.py FOLDER --all 5  each question on each graph, for up to 5 s each
 """
 
 import argparse
