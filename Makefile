@@ -14,7 +14,7 @@ QUICK_TESTS := src tests/cli tests/released tests/test_reference.py tests/test_t
 # Between them, these reach every native search and every set of kernels.
 NATIVE_TESTS := tests/released tests/geometry/test_count.py tests/ising/test_count.py \
   tests/ising/test_swaps.py tests/measures/test_teaching_kinds.py tests/symmetry/test_quads.py \
-  tests/measures/test_sparse.py \
+  tests/measures/test_sparse.py tests/measures/test_best_members.py tests/formulas/test_counts.py \
   $(addprefix tests/continuous/test_order_types.py::test_,each_rule_only_saves_work \
     units_add_up_to_the_whole remembered_cores_lose_no_type the_native_count_is_the_class_s_own \
     cuts_are_counted_on_points_with_ties)

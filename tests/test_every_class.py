@@ -24,6 +24,7 @@ SMALLER = {
     "committee:3x3": "committee:3x1",
     "parity-machine:2x3": "parity-machine:1x3",
     "perceptron:5,weights=ternary": "perceptron:4,weights=ternary",
+    "either(discs,rectangles)": "either(discs,halfspaces:2)",  # which ends before its time limit
     "polygons:4": "polygons:2",
     "restriction(discs,FILE)": f"restriction(discs,{INPUTS.parents[2] / 'examples/square.csv'})",
 }

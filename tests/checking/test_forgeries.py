@@ -28,6 +28,7 @@ LABELS = [[random.Random(f"{i} {j}").randrange(3) for j in range(4)] for i in ra
 PLANE = [(0, 0), (0, 1), (1, 0), (1, 1), (2, 2), (1, 1)]
 PATTERNS = ["+++++", "+++--", "++-+-", "+-++-", "-+++-"]
 OWN = vcdim.growth_class(lambda m: m**3 + 1, name="vc:1")
+BY_TEST = vcdim.realizable_class(lambda _, labels: bool(labels.sum() <= 1))
 
 
 def few_records():
@@ -108,6 +109,7 @@ RESULTS = {
         lambda: vcdim.count_labelings("ising:4", ["++++", "++--"], weights_for="+-"),
         None,
     ),
+    "count by a test": (lambda: vcdim.count_labelings(BY_TEST, [1, 2, 3, 4], list=True), BY_TEST),
     "count of a table": (lambda: vcdim.count_labelings(ROWS, ["0", "1", "2", "3", "4"]), ROWS),
     "sample size": (lambda: vcdim.sample_size("hyperplanes:3,count=4", 0.05, 0.01), None),
     "necessary size": (lambda: vcdim.sample_size("triangles", 0.01, 0.01), None),

@@ -30,9 +30,9 @@ def _plain_items() -> re.Pattern[str]:
     """
     value = _SCALAR
     for _ in range(_MOST_NESTED):
-        value = rf"(?:{_SCALAR}|\[\s*+(?:{_KEY}{value})*+\]\s*+)"
-    of_edge = rf"(?:(?!(?:source|target|key)\b){_KEY}{value})*+"
-    of_node = rf"(?:(?!(?:id|label)\b){_KEY}{value})*+"
+        value = rf"(?:{_SCALAR}|\[\s*+(?>(?:{_KEY}{value})*)\]\s*+)"
+    of_edge = rf"(?>(?:(?!(?:source|target|key)\b){_KEY}{value})*)"
+    of_node = rf"(?>(?:(?!(?:id|label)\b){_KEY}{value})*)"
     label = rf'(?:label\s++({_WHOLE}|"[^"&\0-\x1f\x85\u2028\u2029]*+")\s*+{of_node})?'
     return re.compile(
         rf"edge\s*+\[\s*+(?:{of_edge})??source\s++({_WHOLE})\s++target\s++({_WHOLE})\s*+"
@@ -50,7 +50,8 @@ def read(file: File) -> Incidence:
 
 def _read_plain(file: File) -> Incidence | None:
     """Reads one graph with whole numbers as ids, as most programs write it. Else it gives None."""
-    top = re.match(rf"\s*+(?:#.*+\s*+|{_KEY}{_SCALAR})*+graph\s*+(\[)\s*+", file.content, re.ASCII)
+    opening = rf"\s*+(?>(?:#.*+\s*+|{_KEY}{_SCALAR})*)graph\s*+(\[)\s*+"
+    top = re.match(opening, file.content, re.ASCII)
     end = file.content.rfind("]")
     if not top or end < top.end() or file.content[end + 1 :].strip():
         return None
