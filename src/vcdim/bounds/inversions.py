@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil, comb, expm1, floor, log1p, sqrt
+from math import ceil, comb, exp, expm1, floor, log1p, sqrt
 
 from vcdim.bounds.inequality import (
     MOST_SAMPLES,
@@ -28,10 +28,13 @@ from vcdim.bounds.interval_arithmetic import (
 )
 from vcdim.bounds.monotone_search import bisect, gallop
 from vcdim.core.caching import cached_property
+from vcdim.core.lazy import lazy_imports
+
+with lazy_imports():
+    from statistics import NormalDist
 
 _MOST_GUESSED_ERRORS = 10**7  # past that, tails are not summed to the end
-
-
+_FEWEST_FOR_NORMAL = 1000  # errors, for each nat of the tail
 _RISK_BITS = 56  # a little more than a float holds
 _MOST_EXACT_DRAWS = 300
 _WIDEST_SAWTOOTH = 1000
@@ -138,6 +141,8 @@ def guess_chance(draws: int, errors: int, tail: Fraction) -> tuple[float, ...]:
         chernoff = (errors + sqrt(2 * errors * nats) + 2 * nats) / draws
         union = -(nats + float(log_binomial(draws, errors))) / right
         log_right = max(union, log1p(-chernoff)) if chernoff < 1 else union
+        if min(errors, right) > _FEWEST_FOR_NORMAL * max(1, nats) and nats < 700:
+            log_right = log1p(-_nearly_normal_chance(draws, errors, exp(-nats)))
         for _ in range(20):
             if not 0 < (chance := -expm1(log_right)) < 1:
                 break
@@ -150,6 +155,15 @@ def guess_chance(draws: int, errors: int, tail: Fraction) -> tuple[float, ...]:
             if abs(step) < doubt:
                 return -expm1(log_right + doubt), -expm1(log_right - doubt)
     return ()
+
+
+def _nearly_normal_chance(draws: int, errors: int, tail: float) -> float:
+    """A start for `guess_chance`, from the normal tail with its correction for skew."""
+    z, chance = -NormalDist().inv_cdf(tail), errors / draws
+    for _ in range(8):
+        skew = (z * z - 1) * (1 - 2 * chance) / 6
+        chance = (errors + 0.5 + z * sqrt(draws * chance * (1 - chance)) - skew) / draws
+    return chance
 
 
 class _Inversion(Inequality):

@@ -139,10 +139,10 @@ def display_name(path: Path) -> str:
 
 def read_text(path: Path, options: ReadOptions = NO_OPTIONS) -> File:
     name, chunks, length = display_name(path), [], 0
-    if path != "-" and os.path.isfile(path):
-        check_limit(name, os.path.getsize(path), MOST_BYTES, "bytes")
+    size = os.path.getsize(path) if path != "-" and os.path.isfile(path) else 0
+    check_limit(name, size, MOST_BYTES, "bytes")
     with opened(path) as read:
-        while chunk := read(2**22):
+        while chunk := read(max(size - length, 2**22)):  # a plain file then needs no copy
             chunks.append(chunk)
             check_limit(name, length := length + len(chunk), MOST_BYTES, "bytes or more")
     return File(name, b"".join(chunks), options)

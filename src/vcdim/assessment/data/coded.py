@@ -64,10 +64,11 @@ class Coded:
 
 
 def from_column(column: Column) -> Coded:
-    coder, done = _core.CellCodes(), 0
-    codes = np.empty(sum(block.count("\0") for block in column.blocks), np.int32)
+    coder, parts = _core.CellCodes(), [np.empty(0, np.int32)]
+    room = np.empty(max(map(len, column.blocks), default=0), np.int32)
     for block in column.blocks:
-        done += coder.add(block.encode(errors="surrogatepass"), codes[done:])
+        parts.append(room[: coder.add(block.encode(errors="surrogatepass"), room)].copy())
+    codes = np.concatenate(parts)
     return Coded(column.name, coder.distinct.decode(errors="surrogatepass").split("\0")[:-1], codes)
 
 

@@ -157,9 +157,12 @@ def ranks_of_keys(keys: NDArray[np.uint64]) -> NDArray[np.intp]:
     packed.sort()
     packed &= low
     ordered = keys.take(order := packed.view(np.int64))
-    if (ordered[1:] < ordered[:-1]).any():
-        settled = np.argsort(ordered, kind="stable")
-        order, ordered = order.take(settled), ordered.take(settled)
+    # Only keys with the same high bits can be out of order, so those runs are sorted again.
+    if len(highs := np.unique(ordered[np.flatnonzero(ordered[1:] < ordered[:-1])] & ~low)):
+        starts, ends = ordered.searchsorted(highs), ordered.searchsorted(highs | low, "right")
+        places = np.concatenate(list(map(np.arange, starts, ends)))
+        settled = places[np.argsort(ordered[places], kind="stable")]
+        order[places], ordered[places] = order[settled], ordered[settled]
     in_order, found = np.zeros(len(keys), np.intp), np.empty(len(keys), np.intp)
     np.cumsum(ordered[1:] != ordered[:-1], out=in_order[1:])
     found[order] = in_order
