@@ -7,7 +7,6 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from assess import write_predictions
 from harness import VCDIM, agree, build, heading, measure, measure_in_turns, parser, row, run_once
 
 SMALL_CALLS = """
@@ -15,9 +14,6 @@ import timeit, numpy, vcdim
 tables = list(numpy.random.default_rng(0).integers(2, size=(200, 10, 8)))
 print(min(timeit.repeat(lambda: list(map(vcdim.vc_dimension, tables)), number=1)) / len(tables))
 """
-PANDAS = (
-    "import sys, pandas; t = pandas.read_csv(sys.argv[1]); print(pandas.crosstab(t.truth, t.a))"
-)
 ONE = "--threads", 1
 
 
@@ -29,7 +25,6 @@ def write_inputs(folder: Path) -> None:
     np.save(folder / "ising.npy", np.bitwise_count(weights[:, None] ^ patterns) <= 6)
     np.save(folder / "rays.npy", draw.permutation(900)[:, None] <= draw.permutation(900))
     np.savetxt(folder / "points.csv", draw.integers(10_000, size=(36, 2)), "%d", ",")
-    write_predictions(folder / "predictions.csv", 10**7)
 
 
 def census(baseline: Path | None, folder: Path) -> None:
@@ -57,10 +52,6 @@ def main(baselines: Path | None, folder: Path) -> None:
     row("`star` of 900 shuffled rays", measure(list(star)))
     triangles = "count", "triangles", folder / "points.csv", "--time-limit", 600, "--json", *ONE
     row("`count triangles` on 36 points", measure([VCDIM, *triangles]))
-    table = folder / "predictions.csv"
-    certify = [VCDIM, "certify", table, "--truth", "truth", "--prediction", "a"]
-    runs = measure_in_turns([certify, [sys.executable, "-c", PANDAS, table]], 3)
-    row("`certify` on ten million rows, and `read_csv` with `crosstab`", *runs)
     call = median(float(run_once([sys.executable, "-c", SMALL_CALLS]).output) for _ in range(7))
     print(f"\nIn a loop, `vc_dimension` of a 10 × 8 array takes {1e6 * call:.0f} µs.")
 

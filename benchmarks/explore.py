@@ -78,6 +78,7 @@ def main() -> None:
         address = re.search(r"http\S+", server.stdout.readline())[0]
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            print("\n## A drag of 6 points, from the pointer's event to the painted frame\n")
             print("| Class | Moves | Median | 9 in 10 within |\n|---|--:|--:|--:|")
             for title, name in classes.items():
                 page = browser.new_page(viewport={"width": 1280, "height": 720})

@@ -33,6 +33,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--time-limit", default="9.5", help="seconds for the longer search")
     seconds = parser.parse_args().time_limit
+    print(f"\n## The dimension of a formula on one thread, with a time limit of {seconds} s\n")
     print("| Class | Without a limit | Seconds | With one | Seconds |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for name, formula in FORMULAS.items():

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from harness import VCDIM, agree, heading, measure, row
+from harness import VCDIM, agree, measure
 from sklearn.datasets import load_breast_cancer
 
 CLOUD = np.random.default_rng(0).normal(size=(10_000, 2)).round(4)
@@ -19,7 +19,8 @@ JOBS = {
 }
 
 if __name__ == "__main__":
-    heading("A member for given labels, and an obstacle to random ones", compared=False)
+    print("\n## A member for given labels, and an obstacle to random ones\n")
+    print("| Job | Time |\n|---|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for name, (points, labels) in JOBS.items():
             np.savetxt(path := Path(folder, "points.csv"), points, "%.10g", ",")
@@ -29,4 +30,4 @@ if __name__ == "__main__":
                 command = [VCDIM, "count", name, path, "--labels", text, "--threads", 1, "--json"]
                 ours = measure(command, repeats=3)
                 agree(name, ours.result[key] is not None, True)
-                row(f"`{name}`, {len(points):,} rows: {key}", ours, compared=False)
+                print(f"| `{name}`, {len(points):,} rows: {key} | {ours.seconds:.2f} s |")

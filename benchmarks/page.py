@@ -15,7 +15,8 @@ INTRODUCTION = """\
 `python benchmarks/page.py > docs/benchmarks.md` makes this page in a clone, after
 `pip install ".[benchmarks]"`. Each part also runs alone, as `python benchmarks/NAME.py`. Some rows
 need files that are not part of this project: public graphs (`--graphs FOLDER`), public tables
-(`assess.py --tables FOLDER`) and the plain C++ programs (`--baselines FOLDER`).
+(`assess.py --tables FOLDER`) and the plain C++ programs (`--baselines FOLDER`). The two last
+sections need such folders, and come from `sparse_tables.py` and `head_starts.py`.
 
 Machine: {processor}, {cores} cores, {kernels} kernels, Python {python}.
 
@@ -38,22 +39,27 @@ if __name__ == "__main__":
     machine = {"processor": processor(), "cores": os.cpu_count(), "kernels": instruction_set()}
     print(INTRODUCTION.format(**machine, python=platform.python_version()), flush=True)
     # A process each: a child's peak memory starts from its parent's.
-    for name in (
+    for part in (
         "peers",
         "symmetry",
         "both_ends",
         "named_classes",
         "order_types",
+        "formulas",
+        "members",
+        "explore",
+        "neighbouring_jobs",
         "measures",
         "scaling",
         "long_searches",
         "bounds",
         "reading",
         "assess",
-        "scores",
+        "scores time",
+        "scores pandas",
         "dependence",
         "real_tables",
         "modules",
     ):
-        more = {"symmetry": sys.argv[1:], "scores": ["time"]}.get(name, [])
+        name, *more = part.split() + sys.argv[1:] * (part == "symmetry")
         subprocess.run([sys.executable, Path(__file__).with_name(f"{name}.py"), *more], check=True)

@@ -11,9 +11,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from both_ends import PANDAS
 from harness import VCDIM, agree, heading, measure_in_turns, row
 
+PANDAS = (
+    "import sys, pandas; t = pandas.read_csv(sys.argv[1]); print(pandas.crosstab(t.truth, t.a))"
+)
 LIMITS = {"recall": 0.9}, {"precision": 0.9}, {"recall": 0.8, "precision": 0.75}
 
 _BLOCK = 100_000

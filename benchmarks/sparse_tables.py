@@ -49,6 +49,7 @@ def main() -> None:
     options = parser.parse_args()
     graphs = {path.name.rsplit(".", 2)[0]: path for path in sorted(options.folder.glob("*.gz"))}
     of_unit = command(graphs[UNIT], ["dimension"])
+    print("\n## Sparse tables on one thread, in units of the first row\n")
     print("| Graph | Question | Answer | Time | Units | Target | Memory |\n|---|---|" + "--:|" * 5)
     unit = measure(of_unit)
     show(UNIT, "vc", unit, unit)

@@ -1,5 +1,7 @@
+import json
 import pickle
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -7,6 +9,7 @@ from random_formulas import any_term, formula, labeling
 
 import vcdim
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 DISC = "{(x-a)^2+(y-b)^2 <= r}"
 UNIT_DISC = "{(x-a)^2+(y-b)^2 <= 1}"
 ANNULUS = "{r <= (x-a)^2+(y-b)^2 <= s}"
@@ -61,6 +64,12 @@ def test_annuli_shatter_eight_points():
     result = vcdim.dimension(ANNULUS, time_limit=120)
     assert result.value == 8
     assert len({labeling(ANNULUS, one, result.witness) for one in result.members.values()}) == 256
+
+
+def test_squares_at_any_angle_shatter_seven_points():
+    saved = json.loads((SAMPLES / "format1-dimension-turned-squares.json").read_text())
+    points = [text.strip("()").split(", ") for text in saved["witness"]]
+    assert len({labeling(saved["class"], one, points) for one in saved["members"].values()}) == 128
 
 
 def test_half_open_squares_are_not_taken_for_squares():
