@@ -84,6 +84,18 @@ def test_a_hidden_identity_gives_no_false_count():
     assert vcdim.verify(result).verified
 
 
+def test_a_case_that_does_not_apply_may_divide_by_0():
+    result = vcdim.count_labelings("{b/max(a^2+1, x) > 1}", [0, 2, 3])
+    assert result.lower == 4 <= result.upper
+    assert vcdim.verify(result).verified
+
+
+def test_a_repeated_point_is_an_obstacle_to_any_formula():
+    result = vcdim.count_labelings("{sin(a*x) > 0}", [1, 2, 1], missing=True, list=True)
+    assert (result.value, result.missing) == (4, "+--")
+    assert vcdim.verify(result).verified
+
+
 def test_the_scale_of_the_points_matters():
     near, far = ([(x * scale, y * scale) for x, y in SQUARE] for scale in (0.5, 10))
     assert vcdim.count_labelings(UNIT_DISC, near).value == 14

@@ -8,6 +8,7 @@ import pytest
 from random_formulas import any_term, formula, labeling
 
 import vcdim
+from vcdim.checking.reference_shapes import Stated
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 DISC = "{(x-a)^2+(y-b)^2 <= r}"
@@ -162,6 +163,12 @@ def test_verify_fails_just_the_changes_that_flip_a_label():
             assert vcdim.verify(saved).verified != flips[-1]
     assert any(flips)
     assert not all(flips)
+
+
+@pytest.mark.parametrize("term", ["min(a+x, exp(b))", "a+x+(b-1)*sin(x)", "-max(-a-x, -pi)"])
+def test_verify_sees_a_tie_beside_an_irrational_value(term):
+    label = Stated({"a": "0.1", "b": "1"}, 1).classifier(f"{{{term} + 0*b >= 0.3}}")
+    assert [label([Fraction(x, 10)]) for x in (1, 2)] == [False, True]
 
 
 def test_growth_and_sample_size_follow_the_named_class():

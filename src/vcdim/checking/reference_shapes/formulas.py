@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import isqrt, prod
 from typing import Any
 
@@ -15,7 +15,12 @@ from vcdim.families.formula.syntax import Node, parse
 from vcdim.families.spec import FORMULA, Spec
 
 _parsed = lru_cache(maxsize=16)(parse)
-_WHOLE_VALUES = {("sin", 0): 0, ("cos", 0): 1, ("exp", 0): 1, ("log", 1): 0}
+_WHOLE_VALUES: dict[tuple[str, object], int] = {
+    ("sin", 0): 0,
+    ("cos", 0): 1,
+    ("exp", 0): 1,
+    ("log", 1): 0,
+}
 
 
 def _member(spec: Spec, member: Stated) -> Classifier:
@@ -45,36 +50,43 @@ def _holds(node: Node, point: Sequence[Fraction], parameters: list[Fraction]) ->
 
 
 def _value(node: Node, point: Sequence[Fraction], parameters: list[Fraction]) -> Any:
+    """Stays in fractions as far as it can, since only they can show a tie."""
     kind, parts = node.kind, [_value(part, point, parameters) for part in node.parts]
     if not parts:
         named = {"coordinate": point, "parameter": parameters}.get(kind)
         return Fraction(named[node.value]) if named else arb.pi() if kind == "pi" else node.value
-    if is_rough := any(isinstance(part, arb) for part in parts):
-        parts = [part if isinstance(part, arb) else ball(part) for part in parts]
-    first = parts[0]
+    parts *= node.value if kind == "power" else 1
+    balls = [part for part in parts if isinstance(part, arb)]
+    exact = [part for part in parts if not isinstance(part, arb)]
     match kind:
         case "add":
-            return sum(parts)
+            return sum(balls, ball(sum(exact))) if balls else sum(exact)
         case "mul" | "power":
-            return prod(parts * (node.value or 1))
+            return prod(balls, start=ball(prod(exact))) if balls and all(exact) else prod(exact)
         case "inverse":
-            return 1 / first
+            return 1 / parts[0]
         case "abs":
-            return abs(first)
-        case "min" | "max":
-            for part in parts[1:]:
-                first = (
-                    getattr(first, kind)(part)
-                    if is_rough
-                    else (min, max)[kind == "max"](first, part)
-                )
-            return first
-    if not is_rough and kind == "sqrt":
-        if (root := Fraction(isqrt(abs(first.numerator)), isqrt(first.denominator))) ** 2 == first:
-            return root
-    elif not is_rough and (kind, first) in _WHOLE_VALUES:
-        return Fraction(_WHOLE_VALUES[kind, first])
-    return getattr(first if is_rough else ball(first), kind)()
+            return abs(parts[0])
+        case "max":
+            return _largest(exact, balls)
+        case "min":
+            return -_largest([-part for part in exact], [-part for part in balls])
+    return getattr(balls[0], kind)() if balls else _function_of(kind, exact[0])
+
+
+def _largest(exact: list[Fraction], balls: list[Any]) -> Any:
+    if exact and all(part < ball(max(exact)) for part in balls):
+        return max(exact)
+    return reduce(arb.max, [*balls, *map(ball, exact)])
+
+
+def _function_of(function: str, argument: Fraction) -> Any:
+    root = Fraction(isqrt(abs(argument.numerator)), isqrt(argument.denominator))
+    if function == "sqrt" and root**2 == argument:
+        return root
+    if (function, argument) in _WHOLE_VALUES:
+        return Fraction(_WHOLE_VALUES[function, argument])
+    return getattr(ball(argument), function)()
 
 
 MEMBERS: dict[str, Reader] = {FORMULA: _member}

@@ -85,7 +85,8 @@ _OPERATIONS: dict[str, Callable[[Value, Value], Value]] = {
     "max": _larger,
     "min": lambda one, other: -_larger(-one, -other),
     "abs": lambda one, _: abs(one),
-    "inverse": lambda one, _: 1 / one,
+    # One case of a `max` can divide by 0 where it does not apply. A ball then has no value.
+    "inverse": lambda one, _: 1 / (arb(0) if one == 0 else one),
     "nonnegative": _is_nonnegative,
     "and": _both,
     "or": _either,

@@ -255,20 +255,17 @@ class FormulaClass(ContinuousClass):
         return KnownLabelings(self.found_with_cells(points, budget), possible)
 
     def _labelings(self, points: Sequence[Point], budget: Budget) -> Collection[int]:
-        def of_distinct(points: list[Point]) -> Collection[int]:
-            if self.is_linear:
-                return self.possible(points, budget)
-            found = self.found_with_cells(points, budget)
-            if len(found) == self._growth_at_most(len(points)):
-                return found
-            if len(found) < len(possible := self.possible(points, budget)):
-                raise OutOfReach(
-                    f"the formula is not linear in its parameters, and only {len(found):,} of the "
-                    f"{len(possible):,} labelings that may occur were found"
-                )
-            return possible
-
-        return with_repeats(of_distinct, points, budget)
+        if self.is_linear:
+            return with_repeats(lambda some: self.possible(some, budget), points, budget)
+        found = self.found_with_cells(points, budget)
+        if len(found) == self._growth_at_most(len(set(points))):
+            return found
+        if len(found) < len(possible := self.possible(points, budget)):
+            raise OutOfReach(
+                f"the formula is not linear in its parameters, and only {len(found):,} of the "
+                f"{len(possible):,} labelings that may occur were found"
+            )
+        return possible
 
     def require_listable(self, points: Sequence[Point], runner: "Runner") -> None:
         if self.is_linear:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 from itertools import islice
 from threading import local
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from vcdim.bounds.interval_arithmetic import Ball, log
 from vcdim.core.bits import labeling_of, ones_of
@@ -22,6 +22,7 @@ from vcdim.families.formula.upper_bounds import UpperBound, including_form, leas
 from vcdim.families.theorem import TheoremClass
 from vcdim.shapes.examples import Conflict
 from vcdim.shapes.halfspaces import sign_patterns
+from vcdim.shapes.labelings import with_repeats
 
 with lazy_imports():
     from vcdim.families.formula.search import MemberSearch, floats
@@ -36,6 +37,7 @@ WORK_OF_A_STEP = 100  # of a `Budget`, in the units of a search's `work`
 
 _MOST_REMEMBERED = 16  # sets of points
 _MOST_SOLVED = 256  # labelings that the search missed, and that are then sought one by one
+_MOST_WITHOUT_CELLS = 12  # points whose labelings are then all listed as possible
 _FIRST_ROWS = 12
 _EFFORT = 30_000  # evaluations for one labeling
 _BRIEF_EFFORT = 3000
@@ -172,9 +174,11 @@ class SingleFormula(TheoremClass):
         self, points: Points, budget: Budget, chambers: Chambers = sign_patterns
     ) -> Collection[int]:
         """Lists labelings among which are all that occur, and no others if it `is_linear`."""
-        if self.cells is None:
+        if self.cells:
+            return self.cells.labelings(points, budget, chambers)
+        if len(set(points)) > _MOST_WITHOUT_CELLS:
             raise OutOfReach(f"{self._inequalities}, which rules no labeling out")
-        return self.cells.labelings(points, budget, chambers)
+        return with_repeats(lambda some: range(1 << len(some)), cast(Any, points), budget)
 
     def found(self, points: Points, most: int, patience: int) -> dict[int, Parameters]:
         """Searches on, and gives every member that has been checked on these points so far."""
