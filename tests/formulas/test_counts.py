@@ -106,6 +106,17 @@ def test_the_scale_of_the_points_matters():
         assert not vcdim.verify(result.to_dict() | forged).verified
 
 
+def test_columns_go_by_the_coordinates_names(tmp_path):
+    (path := tmp_path / "points.csv").write_text("label,Y,x\n7,1,5\n8,2,5\n9,3,5\n")
+    result = vcdim.count_labelings("{y > a}", path)
+    assert (result.value, result.columns) == (4, ("x", "Y"))
+    assert vcdim.verify(result, path).verified
+    assert vcdim.count_labelings("{y > a}", path, columns=["Y", "x"]).value == 2
+    path.write_text("y,time\n1,5\n2,5\n")
+    with pytest.raises(vcdim.InputError, match="'y' would be the formula's x"):
+        vcdim.count_labelings("{y > a}", path)
+
+
 def test_a_point_outside_the_domain_is_refused_with_its_line(tmp_path):
     (path := tmp_path / "points.csv").write_text("x,y\n0.5,1\n0,2\n")
     with pytest.raises(vcdim.InputError, match=r"line 3: log\(x\) is not defined"):

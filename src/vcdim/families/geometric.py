@@ -1,7 +1,7 @@
 """Classes on points with coordinates, which count their labelings of a table's rows."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vcdim.core.bits import labeling_of
@@ -34,6 +34,7 @@ with lazy_imports():
 
 if TYPE_CHECKING:
     from vcdim.readers.points import Points
+    from vcdim.readers.table import Table
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
 
@@ -166,9 +167,12 @@ class GeometricClass(TheoremClass):
     def coordinates(self, points: "Points") -> list[Point]:
         return points.true_to_scale() if self.needs_distances else points.rows
 
+    def points_in(self, table: "Table", columns: "str | Iterable[object] | None") -> "Points":
+        return exact_points(table, columns, self.features, self.name)
+
     def read_points(self, source: object, options: ReadOptions) -> Sample:
         table = read_table(source, options)
-        points = exact_points(table, options.columns, self.features, self.name)
+        points = self.points_in(table, options.columns)
         rows = self.coordinates(points)
         evidence: Evidence = {
             "source": {**options.saved(), "columns": points.choice, "file_format": table.format},

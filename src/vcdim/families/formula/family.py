@@ -5,7 +5,7 @@ leave possible. A combinator keeps that order, so it is applied to each side in 
 standing in for each formula.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from vcdim.bounds.interval_arithmetic import Ball
 from vcdim.core.bits import as_signs
 from vcdim.core.caching import cached_property
-from vcdim.core.errors import OutOfReach
+from vcdim.core.errors import InputError, OutOfReach, option, quoted
 from vcdim.core.lazy import lazy_imports
 from vcdim.core.stopping import MOST_STEPS, Budget
 from vcdim.families import geometric
@@ -52,6 +52,8 @@ with lazy_imports():
     from vcdim.search.chambers.counting import Counted
 
 if TYPE_CHECKING:
+    from vcdim.readers.points import Points as ExactPoints
+    from vcdim.readers.table import Table
     from vcdim.results.count import GeometricCount
     from vcdim.search.runner import Runner
     from vcdim.shapes.regions import Regions, View
@@ -150,6 +152,23 @@ class FormulaClass(ContinuousClass):
 
     def unlabelled(self, points: list[Point]) -> tuple[int, str] | None:
         return self._theorems.unlabelled(points)
+
+    def points_in(self, table: "Table", columns: str | Iterable[object] | None) -> "ExactPoints":
+        """Takes the columns that bear the coordinates' names, and otherwise takes them in order."""
+        if columns is not None:
+            return super().points_in(table, columns)
+        axes = self.formulas[0].formula.coordinates
+        named = [[one for one in table.columns if one.name.lower() == axis] for axis in axes]
+        if all(len(found) == 1 for found in named):
+            return super().points_in(table, [table.key(found[0]) for found in named])
+        points = super().points_in(table, None)
+        for axis, name in zip(axes, points.columns, strict=True):
+            if name.lower() in axes and name.lower() != axis:
+                raise InputError(
+                    f"{table.name}: the column {quoted(name)} would be the formula's {axis}; "
+                    f"give the columns for {', '.join(axes)} in turn with {option('columns')}"
+                )
+        return points
 
     def in_own_units(self, sample: Sample) -> Sample:
         points = [
