@@ -131,7 +131,8 @@ class Mover {
   // they are due to rounding, unless a point is exactly on the edge. It overwrites the margins.
   bool is_firm(const Vector& vector, const double* now) {
     distances_.assign(now, now + evaluator.size());
-    if (std::ranges::any_of(distances_, [](double x) { return std::abs(x) == kOnTheEdge; }))
+    if (std::any_of(distances_.begin(), distances_.end(),
+                    [](double x) { return std::abs(x) == kOnTheEdge; }))
       return true;
     for (const double sign : {1, -1}) {
       step_ = vector;
@@ -190,7 +191,7 @@ double size_of(const double* vector, size_t width) {
 
 // Extreme parameters would get their labels from overflow and underflow.
 bool is_usable(const Vector& vector) {
-  return std::ranges::all_of(vector, [](double x) {
+  return std::all_of(vector.begin(), vector.end(), [](double x) {
     return x == 0 || (1 / kLargest < std::abs(x) && std::abs(x) < kLargest);
   });
 }
