@@ -43,10 +43,11 @@ def measure(
         )
     if kind != "vc":
         settings.refuse_proof(f"the kind {kind}")
-    if isinstance(family, TabulatedClass) or family.label_table:
+    finite = family if isinstance(family, TabulatedClass) else None
+    if finite or family.label_table:
         settings.refuse_proof(f"the finite class {family.name}")
-        if isinstance(family, TabulatedClass) and not getattr(module, "STARTS_UNLISTED", False):
-            family.list_members(runner)
+        if finite and not getattr(module, "STARTS_UNLISTED", False):
+            finite.list_members(runner)
         search = module.measure_labels if family.label_table else module.measure
         result: Dimension = search(family, runner)
         return result

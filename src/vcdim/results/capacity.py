@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from vcdim.core.arguments import exact_text
@@ -32,11 +33,13 @@ def as_text(point: Any) -> str:
     return exact_text(point) if type(point).__name__ == "Fraction" else str(point)
 
 
+@lru_cache(maxsize=64)
 def by_members(dimension: int) -> str:
     """The `upper_reason` of a class that has too few members."""
     return f"it has fewer than the 2^{dimension + 1} members that {dimension + 1:,} points need"
 
 
+@lru_cache(maxsize=64)
 def by_search(dimension: int) -> str:
     return f"a search ruled out every set of {counted(dimension + 1, 'point')}"
 
