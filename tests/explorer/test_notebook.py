@@ -76,8 +76,13 @@ def test_in_a_real_notebook(browser, notebook):
     cells = page.locator(".jp-CodeCell")
 
     def run(at):
-        cells.nth(at).locator(".cm-content").click()
-        page.keyboard.press("Control+Enter")
+        """A notebook that has just opened can lose the keys, so they are pressed until it runs."""
+        for _ in range(30):
+            cells.nth(at).locator(".cm-content").click()
+            page.keyboard.press("Control+Enter")
+            page.wait_for_timeout(1000)
+            if cells.nth(at).locator(".jp-InputPrompt").inner_text().strip("[ ]:\xa0"):
+                return
 
     run(0)
     verdict = page.locator(".vcdim .vc-verdict")
