@@ -78,8 +78,7 @@ class GrowthSearch {
         partition_(system.rows()) {}
 
   void run(const Points& start) {
-    Points everything(points_.size());
-    std::iota(everything.begin(), everything.end(), 0);
+    Points everything = up_to(points_.size());
     run_from(start, everything);
   }
 
@@ -392,8 +391,7 @@ Outcome grow_by_swaps(const Job& job, const SetSystem& system, Points start, siz
 
 Outcome grow(const Job& job, const SetSystem& system, const TableGroup& group,
              const Counts& most_labelings, uint64_t floor, const Unit& unit) {
-  Points points(system.points());
-  std::iota(points.begin(), points.end(), 0);
+  Points points = up_to(system.points());
   Walk walk(unit);
   symmetry::Stabilizers stabilizers(group.ascending, group.points, walk);
   GrowthSearch(job, system, points, stabilizers, most_labelings, floor, walk).run({});
@@ -402,8 +400,7 @@ Outcome grow(const Job& job, const SetSystem& system, const TableGroup& group,
 
 Outcome grow_connected(const Job& job, const SetSystem& system, const TableGroup& group,
                        const Counts& most_labelings, uint64_t floor, const Unit& unit) {
-  Points points(system.points());
-  std::iota(points.begin(), points.end(), 0);
+  Points points = up_to(system.points());
   Walk walk(unit);
   Propagator none;
   ConnectedGrowthSearch(job, system, points, none, group.ascending, most_labelings, floor, walk)

@@ -11,6 +11,7 @@
 #include <limits>
 
 #include "portable/wide.hpp"
+#include "search/bit_matrix.hpp"
 
 namespace vcdim::geometry {
 namespace {
@@ -87,9 +88,6 @@ struct Divisor {
   }
 };
 
-bool has(const uint64_t* bits, size_t i) { return bits[i / 64] >> i % 64 & 1; }
-void flip(uint64_t* bits, size_t i) { bits[i / 64] ^= uint64_t{1} << i % 64; }
-
 class Lister {
  public:
   Lister(const Job& job, size_t rows, size_t limbs)
@@ -111,7 +109,7 @@ class Lister {
     Words found(words_);
     for (size_t row = 0; row < forms.names.size(); row++)
       if (integers_.sign(entry(forms, row, leading(forms, row))) > 0)
-        flip(found.data(), forms.names[row]);
+        flip_bit(found.data(), forms.names[row]);
     if (forms.names.empty() || forms.names[0] >= end) return found;
 
     // The cuts so far form a tree, whose leaves are the chambers.
@@ -130,10 +128,10 @@ class Lister {
         uint32_t leaf = 0;
         while (tree[leaf].first_child) {
           const Node& node = tree[leaf];
-          leaf = node.first_child + has(&cut[at], node.cut);
+          leaf = node.first_child + has_bit(&cut[at], node.cut);
         }
         const uint32_t old = tree[leaf].chamber, added = found.size() / words_;
-        const bool old_side = has(&found[old * words_], name);
+        const bool old_side = has_bit(&found[old * words_], name);
         for (size_t i = 0; i < words_; i++) found.push_back(cut[at + i] | sides[!old_side][i]);
         tree[leaf] = {name, uint32_t(tree.size()), 0};
         tree.push_back({0, 0, old_side ? added : old});
@@ -190,7 +188,7 @@ class Lister {
       } else if (row < wall) {
         return false;
       } else {
-        flip(sides[integers_.sign(entry(forms, row, lead)) == way].data(), forms.names[row]);
+        flip_bit(sides[integers_.sign(entry(forms, row, lead)) == way].data(), forms.names[row]);
       }
     }
     return true;
@@ -202,9 +200,9 @@ class Lister {
     lines_.clear();
     for (size_t row = 0; row < forms.names.size(); row++) {
       uint64_t *x = entry(forms, row, 0), *y = entry(forms, row, 1);
-      flip(all.data(), forms.names[row]);
+      flip_bit(all.data(), forms.names[row]);
       if (integers_.sign(entry(forms, row, leading(forms, row))) > 0) {
-        flip(signs.data(), forms.names[row]);
+        flip_bit(signs.data(), forms.names[row]);
       } else {
         integers_.negate(x);
         integers_.negate(y);
@@ -235,7 +233,7 @@ class Lister {
         found.insert(found.end(), signs.begin(), signs.end());
         for (size_t i = 0; i < words_; i++) found.push_back(signs[i] ^ all[i]);
       }
-      for (size_t i = first; i < last; i++) flip(signs.data(), lines_[i].name);
+      for (size_t i = first; i < last; i++) flip_bit(signs.data(), lines_[i].name);
     }
     return found.empty() ? signs : found;
   }

@@ -1,6 +1,5 @@
 #include "measures/best_members.hpp"
 
-#include <numeric>
 #include <random>
 #include <utility>
 
@@ -8,12 +7,6 @@
 
 namespace vcdim {
 namespace {
-
-Points up_to(size_t count) {
-  Points numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbers;
-}
 
 class Listed final : public Members {
  public:

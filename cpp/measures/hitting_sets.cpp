@@ -10,12 +10,6 @@ namespace {
 
 constexpr uint32_t kDeepest = 1000;  // which a thread's stack holds
 
-Points every(uint32_t count) {
-  Points numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbers;
-}
-
 // The sets that hold no other, or else those that lie in no other. One of equal sets is kept.
 Points undominated(const Job& job, const BitRows& sets, const BitRows& holders, bool keep_small) {
   Words kept(holders.words(), ~uint64_t{0}), above;
@@ -68,7 +62,7 @@ struct Problem {
   }
 
   Problem after_taking(const BitRows& by_item, uint32_t item) const {
-    Points unmet = every(sets.rows());
+    Points unmet = up_to(sets.rows());
     std::erase_if(unmet, [&](uint32_t set) { return has_bit(by_item[item], set); });
     return {sets.taken(unmet), items};
   }
@@ -105,7 +99,7 @@ struct Problem {
   uint32_t at_least() const {
     constexpr uint32_t kWhole = 1 << 20;
     const Lists items_of = sets.as_lists();
-    Points holders(items.size()), order = every(sets.rows());
+    Points holders(items.size()), order = up_to(sets.rows());
     for (const uint32_t item : items_of.items) holders[item]++;
     std::vector<uint64_t> rivals(sets.rows());
     for (const uint32_t set : order)
@@ -169,7 +163,7 @@ class Search {
     if (best) most = best->size(), best->push_back(part.items[item]);
     if (most >= least) {
       Problem without{{}, part.items};
-      Points others = every(part.items.size());
+      Points others = up_to(part.items.size());
       others.erase(others.begin() + item);
       without.keep_items(by_item, others);
       if (auto better = smallest(std::move(without), most)) best = std::move(better);
@@ -187,12 +181,12 @@ class Search {
 
 std::optional<Points> smallest_hitting_set(const Job& job, const BitRows& sets, uint32_t most,
                                            size_t bytes) {
-  return Search(job, bytes).smallest({sets, every(sets.columns())}, most);
+  return Search(job, bytes).smallest({sets, up_to(sets.columns())}, most);
 }
 
 std::pair<Points, uint32_t> small_hitting_set(const Job& job, const BitRows& sets, size_t bytes) {
   if (32 * size_t{sets.rows()} * sets.words() > bytes) throw TooLarge();
-  Problem whole{sets, every(sets.columns())};
+  Problem whole{sets, up_to(sets.columns())};
   whole.reduce(job);
   std::vector<Problem> parts = whole.parts();
   uint32_t least = 0;

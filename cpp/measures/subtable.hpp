@@ -9,9 +9,6 @@ using Words = std::vector<uint64_t>;
 
 constexpr uint32_t kNowhere = ~0u;
 
-inline bool has_bit(const uint64_t* words, uint32_t at) { return words[at / 64] >> at % 64 & 1; }
-inline void flip_bit(uint64_t* words, uint32_t at) { words[at / 64] ^= uint64_t{1} << at % 64; }
-
 // A *place* is a position in `points`.
 class Subtable {
  public:

@@ -11,6 +11,9 @@
 
 namespace vcdim {
 
+inline bool has_bit(const uint64_t* words, uint32_t at) { return words[at / 64] >> at % 64 & 1; }
+inline void flip_bit(uint64_t* words, uint32_t at) { words[at / 64] ^= uint64_t{1} << at % 64; }
+
 constexpr uint32_t words_for(size_t bits) { return (bits + 63) / 64; }
 constexpr uint32_t blocks_for(size_t points) { return (points + kLanes - 1) / kLanes; }
 

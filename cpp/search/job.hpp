@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <numeric>
 #include <stdexcept>
 #include <vector>
 
@@ -52,5 +53,12 @@ struct Job {
 };
 
 using Points = std::vector<uint32_t>;
+
+// The numbers from 0 to `count` - 1.
+inline Points up_to(size_t count) {
+  Points numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
 
 }  // namespace vcdim
