@@ -17,7 +17,7 @@ from vcdim.bounds.interval_arithmetic import working
 from vcdim.core.caching import cached_property
 from vcdim.core.errors import OutOfReach
 from vcdim.core.stopping import Budget
-from vcdim.families.formula.evaluation import Evaluator, Exact, Value, rational, rationals
+from vcdim.families.formula.evaluation import Evaluator, Value, rational, rationals
 from vcdim.families.formula.inequalities import (
     ONE,
     POLYNOMIALS,
@@ -31,6 +31,7 @@ from vcdim.families.formula.inequalities import (
 )
 from vcdim.families.formula.syntax import Node
 from vcdim.shapes import Point
+from vcdim.shapes.decimals import Exact
 from vcdim.shapes.examples import Conflict
 from vcdim.shapes.halfspaces import dot, independent_columns, sign_patterns
 from vcdim.shapes.labelings import complements, unions

@@ -11,8 +11,8 @@ from flint import arb, fmpq
 
 from vcdim.bounds.interval_arithmetic import EXTRA_BITS, working
 from vcdim.families.formula.syntax import Node
+from vcdim.shapes.decimals import Exact
 
-Exact = Fraction | int
 Parameters = tuple[Fraction, ...]
 """A member, as the value of each of the formula's parameters in turn."""
 Value = Any
